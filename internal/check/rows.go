@@ -1,0 +1,166 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"terraform-provider-rowcount/internal/argument"
+	"terraform-provider-rowcount/internal/catalog"
+	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/report"
+)
+
+var everyColumn = engine.Raw("*")
+
+// rowsSQL is the user's own query, untouched, unless it has to be filtered. A limit of 0 is none.
+func (r *run) rowsSQL(ordered bool, limit int64, extra ...engine.SQL) engine.SQL {
+	if r.SQL != "" && r.filter == nil && len(extra) == 0 {
+		return r.bound
+	}
+	sql := r.selecting(ordered, slices.Concat([]engine.SQL{everyColumn}, extra)...)
+	if limit > 0 {
+		sql = limited(sql, limit)
+	}
+	return sql
+}
+
+// withRows takes the rows, the count, and the branches or groups from one execution. What tells a row's
+// branch or group comes in extra columns at its end.
+func (r *run) withRows(ctx context.Context) (Outcome, error) {
+	c := r.collectAtMost("rows")
+	sql, extra := r.rowsSQL(true, c.most+1), 0
+	switch {
+	case len(r.Split) > 0:
+		sql, extra = r.rowsSQL(true, c.most+1, r.branch), 1
+		c.copies = 2
+	case len(r.GroupBy) > 0:
+		// The server ranks the keys, so that its collation decides which are equal.
+		numbered := r.rowsSQL(true, c.most+1, engine.Raw("row_number() OVER () AS rowcount_position"))
+		sql, extra = engine.Format("SELECT *, dense_rank() OVER (ORDER BY %s) FROM (%s) rowcount_rows ORDER BY rowcount_position",
+			engine.Join(r.keyList(), ", "), numbered), 2
+	}
+	unordered := !r.text.HasClause("order", "by")
+	if err := r.query(ctx, sql, unordered, c); err != nil {
+		return Outcome{}, err
+	}
+	if unordered && r.dialect.Unordered {
+		slices.SortStableFunc(c.Rows, CompareKeys)
+	}
+	o := Outcome{RowCount: &c.count, Rows: &c.Result}
+	width := len(c.Header) - extra
+	c.Header = c.Header[:width]
+	if err := distinctNames(c.Header); err != nil {
+		return o, err
+	}
+	var err error
+	if len(r.Split) > 0 {
+		o.Branches, err = branchesOf(c.Rows, len(r.Split))
+	} else if len(r.GroupBy) > 0 {
+		o.Groups, err = groupsOf(c.Result, r.keys)
+	}
+	for i, row := range c.Rows {
+		c.Rows[i] = row[:width]
+	}
+	return o, err
+}
+
+func branchesOf(rows [][]engine.Value, n int) ([]BranchCount, error) {
+	branches := make([]BranchCount, n)
+	for i, row := range rows {
+		branch, err := whole(row[len(row)-1])
+		if err != nil {
+			return nil, err
+		}
+		if branch >= 0 {
+			branches[branch].Count++
+			branches[branch].Rows = append(branches[branch].Rows, i)
+		}
+	}
+	return branches, nil
+}
+
+func groupsOf(ranked engine.Result, keys []string) ([]Group, error) {
+	positions, columns := make([]int, len(keys)), make([]engine.Column, len(keys))
+	for i, key := range keys {
+		var err error
+		if positions[i], err = catalog.Column(ranked.Header, key); err != nil {
+			return nil, argument.Named("group_by").Wrap(err)
+		}
+		columns[i] = ranked.Header[positions[i]]
+	}
+	groups, byRank := []Group{}, map[engine.Value]int{}
+	for _, row := range ranked.Rows {
+		rank := row[len(row)-1]
+		if _, seen := byRank[rank]; !seen {
+			key := make([]engine.Value, len(keys))
+			for i, position := range positions {
+				key[i] = row[position]
+			}
+			byRank[rank], groups = len(groups), append(groups, Group{Key: groupKey(columns, key)})
+		}
+		groups[byRank[rank]].Count++
+	}
+	sortGroups(groups)
+	return groups, nil
+}
+
+func distinctNames(columns []engine.Column) error {
+	seen := map[string]bool{}
+	for _, c := range columns {
+		// In a subquery, SQLite renames the second "id" to "id:1".
+		if name := strings.TrimSuffix(c.Name, ":1"); seen[name] {
+			return argument.Named("sql").Errorf("two columns are named %q; give one an alias", name)
+		}
+		seen[c.Name] = true
+	}
+	return nil
+}
+
+func (r *run) value(ctx context.Context) (Outcome, error) {
+	at := argument.Named("value_column")
+	c := &collector{most: 1, tooMany: at.Errorf("value_column needs at most one row, but there is more than one; narrow the query, or add LIMIT 1")}
+	if err := r.query(ctx, r.rowsSQL(false, 2), false, c); err != nil {
+		return Outcome{}, err
+	}
+	column, err := catalog.Column(c.Header, r.ValueColumn)
+	if err != nil {
+		return Outcome{}, at.Wrap(err)
+	}
+	o := Outcome{RowCount: &c.count}
+	if c.count > 0 {
+		o.Value = c.Rows[0][column]
+	}
+	if r.IncludeRows {
+		o.Rows, err = &c.Result, distinctNames(c.Header)
+	}
+	return o, err
+}
+
+// sample shows some of the counted rows: of a split, those of its unmet branches.
+func (r *run) sample(ctx context.Context, o *Outcome) string {
+	if o.RowCount != nil && *o.RowCount == 0 {
+		return ""
+	}
+	var unmet []string
+	for i, b := range o.Branches {
+		if !b.Passed && b.Count > 0 {
+			unmet = append(unmet, strconv.Itoa(i))
+		}
+	}
+	if unmet != nil {
+		inBranch := engine.Format("%s IN (%s)", r.branch, engine.Raw(strings.Join(unmet, ", ")))
+		r.filter = engine.Join(slices.DeleteFunc([]engine.SQL{r.filter, inBranch}, func(s engine.SQL) bool { return s == nil }), " AND ")
+	}
+	rows := o.Rows
+	if rows == nil || unmet != nil {
+		c := &collector{enough: int64(r.ShowRows)}
+		if err := r.query(ctx, r.rowsSQL(true, c.enough), false, c); err != nil {
+			return fmt.Sprintf("The rows cannot be shown: %s", conceal(err, r.Variables))
+		}
+		rows = &c.Result
+	}
+	return report.Rows(rows.Header, rows.Rows[:min(len(rows.Rows), r.ShowRows)])
+}

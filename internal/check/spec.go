@@ -1,0 +1,120 @@
+// Package check is what a check means: what it counts, the limits, the outcome, and waiting for it.
+package check
+
+import (
+	"time"
+
+	"github.com/shopspring/decimal"
+
+	"terraform-provider-rowcount/internal/catalog"
+	"terraform-provider-rowcount/internal/connect"
+	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/scan"
+)
+
+// Mode is how hard a count tries.
+type Mode string
+
+// The values of count_mode.
+const (
+	Exact    Mode = "exact"
+	Bounded  Mode = "bounded"
+	Estimate Mode = "estimate"
+)
+
+// DefaultMaxRows bounds rows and groups.
+const DefaultMaxRows = 10_000
+
+// Spec is one check. Arguments that are not set are zero.
+type Spec struct {
+	Name        string
+	Table       catalog.Name
+	SQL         string
+	Where       string
+	Variables   engine.Variables
+	ValueColumn string
+	GroupBy     []string
+	Split       []Branch
+	Mode        Mode
+	Timeout     time.Duration
+
+	Limits Limits
+	Drift  Drift
+	// Blocks says that being unmet stops a deploy, which rules out guessing at what the user meant.
+	Blocks bool
+
+	IncludeRows bool
+	MaxRows     int
+	ShowRows    int
+	// ExactKeys groups byte for byte, so that groups are the same on every engine.
+	ExactKeys bool
+}
+
+// Branch is one part of a split. Without a Where it takes the rest.
+type Branch struct {
+	Name   string
+	Where  string
+	Limits Limits
+}
+
+// Limited reports whether a limit is written anywhere in the check.
+func (s *Spec) Limited() bool {
+	limited := len(s.Limits) > 0 || s.Drift != Drift{}
+	for _, b := range s.Split {
+		limited = limited || len(b.Limits) > 0
+	}
+	return limited
+}
+
+// Database is where checks run.
+type Database struct {
+	*connect.DB
+	scans *scan.Sharer
+}
+
+// NewDatabase wraps a pool.
+func NewDatabase(db *connect.DB) *Database { return &Database{db, scan.New(db)} }
+
+// Verdict is what any gate comes to.
+type Verdict struct {
+	Passed  bool
+	Summary string
+	Err     error
+	// Evidence is for the message only; it may hold data, so it never reaches state.
+	Evidence string
+	Warnings []string
+}
+
+// Failure is the verdict of a gate that could not run.
+func Failure(name string, err error) Verdict {
+	return Verdict{Err: err, Summary: name + " could not be checked: " + err.Error()}
+}
+
+// Outcome is a check's verdict and what it measured. After an error it holds the verdict alone.
+type Outcome struct {
+	Verdict
+	// RowCount is nil when a bounded count stopped early.
+	RowCount *int64
+	Rows     *engine.Result
+	Value    engine.Value
+	Groups   []Group
+	Branches []BranchCount
+	// Level is the count or value that a later run's drift is measured from.
+	Level *decimal.Decimal
+
+	stoppedAt int64
+}
+
+// Group is one key of group_by.
+type Group struct {
+	Key    []engine.Value
+	Count  int64
+	Passed bool
+}
+
+// BranchCount is one branch of a split. Rows are indexes into the outcome's rows.
+type BranchCount struct {
+	Count  int64
+	Rows   []int
+	Passed bool
+}

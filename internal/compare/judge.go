@@ -1,0 +1,133 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"terraform-provider-rowcount/internal/check"
+	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/report"
+)
+
+func (s *Spec) judge(pairs []*pair) Outcome {
+	var o Outcome
+	var compared, mismatched int64
+	for _, p := range pairs {
+		line := p.judge(cmp.Or(p.Tolerance, s.Tolerance))
+		o.Report = append(o.Report, line)
+		if line.Validation != None {
+			compared++
+		}
+		if line.rank() == mismatch {
+			mismatched++
+		}
+		for _, warning := range slices.Compact(slices.Concat(p.counts[0].Warnings, p.counts[1].Warnings)) {
+			o.Warnings = append(o.Warnings, "table "+p.Name+": "+warning)
+		}
+	}
+	slices.SortFunc(o.Report, func(a, b Line) int { return cmp.Or(a.rank()-b.rank(), strings.Compare(a.Table, b.Table)) })
+	lines := [][]string{{"table", "target table", "validation", "source", "target", "result"}}
+	for _, l := range o.Report {
+		lines = append(lines, []string{l.Table, l.TargetTable, string(l.Validation), countText(l.Source), countText(l.Target), l.note})
+	}
+	o.Passed = mismatched == 0
+	o.Summary = fmt.Sprintf("%d of %s synchronized\n%s", compared-mismatched, report.Count(compared, "table"), report.Table(lines))
+	return o
+}
+
+const (
+	mismatch = iota
+	synchronized
+	skipped
+)
+
+func (l Line) rank() int {
+	switch {
+	case l.Validation == None:
+		return skipped
+	case l.Synchronized:
+		return synchronized
+	}
+	return mismatch
+}
+
+func countText(n *int64) string {
+	if n == nil {
+		return "-"
+	}
+	return strconv.FormatInt(*n, 10)
+}
+
+func (p *pair) judge(tolerance Tolerance) Line {
+	l := Line{Table: p.Name, TargetTable: p.TargetTable, Validation: p.Validation, Source: p.counts[0].RowCount, Target: p.counts[1].RowCount}
+	var differing []string
+	switch {
+	case p.Validation == None:
+		l.note = "skipped"
+		return l
+	case l.Target == nil:
+		differing = []string{"missing on the target"}
+	case len(p.GroupBy) > 0:
+		differing = p.differingGroups(tolerance)
+	case !tolerance.allows(*l.Source, *l.Target):
+		differing = []string{fmt.Sprintf("%+d on the target", *l.Target-*l.Source)}
+	}
+	if l.Synchronized, l.note = len(differing) == 0, "ok"; !l.Synchronized {
+		l.note = "MISMATCH: " + report.Some(differing)
+	}
+	return l
+}
+
+func (p *pair) differingGroups(tolerance Tolerance) (differing []string) {
+	type group struct {
+		key    []engine.Value
+		counts [2]int64
+	}
+	groups := map[string]*group{}
+	for side, o := range p.counts {
+		for _, g := range o.Groups {
+			id := identity(g.Key)
+			if groups[id] == nil {
+				groups[id] = &group{key: g.Key}
+			}
+			groups[id].counts[side] += g.Count
+		}
+	}
+	maps.DeleteFunc(groups, func(_ string, g *group) bool {
+		return g.counts[0] > 0 && g.counts[1] > 0 && tolerance.allows(g.counts[0], g.counts[1])
+	})
+	for _, g := range slices.SortedFunc(maps.Values(groups), func(a, b *group) int { return check.CompareKeys(a.key, b.key) }) {
+		differing = append(differing, fmt.Sprintf("%s has %d against %d", check.KeyText(p.GroupBy, g.key), g.counts[0], g.counts[1]))
+	}
+	return differing
+}
+
+var timestamp = regexp.MustCompile(`^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?Z?$`)
+
+// identity is the same for keys that engines write differently: true and 1, and the forms of a timestamp.
+func identity(key []engine.Value) string {
+	var b strings.Builder
+	for _, v := range key {
+		switch {
+		case v.Kind == engine.Null:
+			b.WriteString("null")
+			continue
+		case v == engine.Boolean(true):
+			v.Text = "1"
+		case v.Kind == engine.Bool:
+			v.Text = "0"
+		case timestamp.MatchString(v.Text):
+			if t, err := time.Parse(time.DateTime, v.Text[:10]+" "+strings.TrimSuffix(v.Text[11:], "Z")); err == nil {
+				v.Text = strings.TrimSuffix(t.Format(engine.TimestampLayout), "T00:00:00")
+			}
+		}
+		b.WriteString(strconv.Quote(v.Text))
+	}
+	return b.String()
+}

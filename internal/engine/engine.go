@@ -1,0 +1,92 @@
+// Package engine is what every database engine has in common: the interface, values and kinds of error.
+package engine
+
+import (
+	"context"
+	"crypto/tls"
+	"net"
+	"net/url"
+	"time"
+)
+
+// Driver is one engine. Its package is the only one that imports the engine's client library.
+type Driver struct {
+	Name string
+	// Embedded engines read a file in this process, so they have no host and streaming rows is free.
+	Embedded bool
+	// Environment maps a URL parameter to the variable that the engine's own client reads for it.
+	Environment map[string]string
+	// Prepare checks an address without connecting.
+	Prepare func(Address) (Connector, error)
+}
+
+// Address is a URL taken apart, without its password and TLS parameters.
+type Address struct {
+	User   string
+	Host   string // with its port, if written
+	Path   string // the database, or the file of an embedded engine
+	Params url.Values
+}
+
+// Connector opens connections to one database.
+type Connector struct {
+	// Location identifies the database and holds no secret.
+	Location string
+	// Hosts are reached over TCP. A Unix socket or a file is not among them.
+	Hosts   []string
+	Connect func(context.Context, Session) (Conn, error)
+}
+
+// Session is what one connection is made with.
+type Session struct {
+	Password    string
+	Application string
+	RowSecurity bool
+	Timeout     time.Duration // of most queries
+	Dial        DialFunc
+	// TLS is nil for a plain connection. A server that has no TLS gives an error of kind NoTLS.
+	TLS func(host string) *tls.Config
+}
+
+// DialFunc reaches a server, directly or through a tunnel.
+type DialFunc func(ctx context.Context, network, address string) (net.Conn, error)
+
+// Conn is a read-only connection.
+type Conn interface {
+	Dialect() *Dialect
+	// Query runs one statement. When ctx ends or the sink refuses a row, the statement ends on the server too.
+	Query(ctx context.Context, q Query, sink Sink) error
+	// Reusable is false once the connection is broken or its session may have been changed.
+	Reusable() bool
+	Close()
+}
+
+// Query is one statement in the engine's own words.
+type Query struct {
+	SQL     string
+	Args    []Value
+	Timeout time.Duration
+	// Steady asks for the same order of rows each time, at some cost in speed.
+	Steady bool
+	// Catalog marks a query about tables rather than data; it has no warnings worth fetching.
+	Catalog bool
+}
+
+// ServerLimit is the server's own time limit. It is a little later than ours, because some engines answer a
+// statement that they cut short as if it had finished.
+func (q Query) ServerLimit() time.Duration { return q.Timeout + 500*time.Millisecond }
+
+// Sink receives a result.
+type Sink interface {
+	// Columns comes before any row. If it answers false, rows come without values.
+	Columns([]Column) (wantValues bool)
+	// Row may keep its argument.
+	Row([]Value) error
+	Warning(string)
+}
+
+// MaxRowBytes bounds the memory that one row may take.
+const MaxRowBytes = 64 << 20
+
+// ErrRowTooLarge is the answer to a row of more than MaxRowBytes.
+var ErrRowTooLarge = Errorf(Failed, "a row of the result is too large (over %d MiB); select fewer or shorter columns", MaxRowBytes>>20)

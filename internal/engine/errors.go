@@ -1,0 +1,56 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Fault is the kind of an error, as far as callers act on it.
+type Fault uint8
+
+// The kinds of error.
+const (
+	Failed          Fault = iota // trying again will not help
+	Unreachable                  // no server, no such database, or a lost connection
+	Busy                         // the server has too many connections
+	Denied                       // the login was refused
+	NoTLS                        // the server does not speak TLS
+	TimedOut                     // a query took longer than its timeout
+	MissingTable                 // or a missing schema
+	MissingColumn                // of the query
+	DuplicateColumn              // in a subquery
+)
+
+type faultError struct {
+	fault Fault
+	error
+}
+
+func (e faultError) Unwrap() error { return e.error }
+
+// Errorf makes an error of a kind.
+func Errorf(fault Fault, format string, args ...any) error {
+	return faultError{fault, fmt.Errorf(format, args...)}
+}
+
+// FaultOf is the kind of an error; Failed for one that has none.
+func FaultOf(err error) Fault {
+	var e faultError
+	errors.As(err, &e)
+	return e.fault
+}
+
+// Transient reports an error that time may mend.
+func Transient(err error) bool {
+	switch FaultOf(err) {
+	case Unreachable, Busy, TimedOut, MissingTable:
+		return true
+	default:
+		return false
+	}
+}
+
+// Lost is the error of a connection that broke. What came before it is not a result.
+func Lost(cause error) error {
+	return Errorf(Unreachable, "the connection to the database was lost: %w", cause)
+}

@@ -1,0 +1,84 @@
+// Package sqlite is the embedded engine, on ncruces/go-sqlite3's native API, which converts no values.
+package sqlite
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ncruces/go-sqlite3"
+	"github.com/ncruces/go-sqlite3/ext/fts5"
+	"github.com/ncruces/go-sqlite3/ext/rtree"
+
+	"terraform-provider-rowcount/internal/engine"
+)
+
+// Driver is the engine.
+var Driver = engine.Driver{Name: "SQLite", Embedded: true, Prepare: prepare}
+
+const inMemory = ":memory:"
+
+func prepare(a engine.Address) (engine.Connector, error) {
+	return engine.Connector{
+		Location: "sqlite:" + filepath.ToSlash(filepath.Clean(a.Path)),
+		Connect:  func(context.Context, engine.Session) (engine.Conn, error) { return open(a.Path) },
+	}, nil
+}
+
+func open(path string) (engine.Conn, error) {
+	c := &conn{path: path}
+	var err error
+	if path != inMemory {
+		if c.file, err = os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+			return nil, engine.Errorf(engine.Unreachable, "the file does not exist")
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	if c.db, err = sqlite3.OpenFlags(path, sqlite3.OPEN_READONLY); err != nil {
+		return nil, describe(err)
+	}
+	if err := guard(c.db); err != nil {
+		c.Close()
+		return nil, describe(err)
+	}
+	return c, nil
+}
+
+func guard(db *sqlite3.Conn) error {
+	db.Limit(sqlite3.LIMIT_ATTACHED, 0)                  // ATTACH and VACUUM INTO write files
+	_, err := db.Config(sqlite3.DBCONFIG_DQS_DML, false) // or a misspelt "column" is a string
+	return errors.Join(err,
+		db.Exec("PRAGMA query_only = 1"),
+		db.SetAuthorizer(authorize),
+		db.BusyHandler(func(_ context.Context, attempt int) bool {
+			time.Sleep(time.Duration(min(attempt+1, 20)) * time.Millisecond)
+			return true // the query's context ends the wait
+		}),
+		fts5.Register(db),
+		rtree.Register(db))
+}
+
+// With an argument, any pragma but these sets something. Without one, only a few act.
+var (
+	inspecting = []string{
+		"foreign_key_check", "foreign_key_list", "index_info", "index_list", "index_xinfo", "integrity_check",
+		"quick_check", "table_info", "table_list", "table_xinfo",
+	}
+	acting = []string{"incremental_vacuum", "optimize", "shrink_memory", "wal_checkpoint"}
+)
+
+func authorize(action sqlite3.AuthorizerActionCode, name, argument, _, _ string) sqlite3.AuthorizerReturnCode {
+	if action != sqlite3.AUTH_PRAGMA {
+		return sqlite3.AUTH_OK
+	}
+	if name = strings.ToLower(name); slices.Contains(inspecting, name) || argument == "" && !slices.Contains(acting, name) {
+		return sqlite3.AUTH_OK
+	}
+	return sqlite3.AUTH_DENY
+}

@@ -1,0 +1,147 @@
+package provider
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+
+	"terraform-provider-rowcount/internal/argument"
+	"terraform-provider-rowcount/internal/check"
+	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/gate"
+	"terraform-provider-rowcount/internal/report"
+	"terraform-provider-rowcount/internal/tfmodel"
+)
+
+// Every title names its gate, because Terraform folds warnings of one title into one.
+
+func failure(g *tfmodel.Gate, v check.Verdict, response gate.Response, at moment, override string) diag.Diagnostic {
+	noun := g.Noun
+	if g.Guard {
+		noun = "Destroy guard"
+	}
+	title, what := noun+" not met: "+g.Name, v.Summary
+	if v.Err != nil {
+		title, what = noun+" could not run: "+g.Name, v.Err.Error()
+	}
+	var next string
+	fails := false
+	switch {
+	case response != gate.Fail:
+	case override != "":
+		next = overriddenBy(override)
+	case at == foreseen && g.Wait != nil:
+		next = "The apply will wait for it."
+	case at == foreseen:
+		next = "The apply will check again, and stop here if this is still so."
+	default:
+		next, fails = advice(g, v.Err), true
+	}
+	detail := paragraphs(g.Message, sentence(what), v.Evidence, next)
+	if fails {
+		return placed(diag.NewErrorDiagnostic(title, detail), v.Err)
+	}
+	return placed(diag.NewWarningDiagnostic(title, detail), v.Err)
+}
+
+func advice(g *tfmodel.Gate, err error) string {
+	unknown := errors.Is(err, errUnknownDatabase)
+	switch {
+	case g.Guard:
+		return "Nothing behind the guard is destroyed. To go ahead all the same, set ROWCOUNT_OVERRIDE to a reason for this one run."
+	case unknown && g.Form == tfmodel.DataSource:
+		return "A data source cannot wait for them by itself. Add depends_on for the resource that creates the database, or use the resource instead."
+	case unknown && g.Form == tfmodel.Ephemeral:
+		return "Name the database's id in variables, as in variables = { id = aws_db_instance.main.id }, and the check waits for the apply."
+	case engine.Transient(err) && engine.FaultOf(err) != engine.TimedOut && (g.Form == tfmodel.DataSource || g.Form == tfmodel.Ephemeral):
+		return "If you are destroying and the data is already gone, run destroy -refresh=false."
+	}
+	return ""
+}
+
+func overriddenBy(reason string) string {
+	if reason == "" {
+		return ""
+	}
+	return fmt.Sprintf("This failure is overridden: %q.", reason)
+}
+
+func serverWarnings(g *tfmodel.Gate, warnings []string) diag.Diagnostic {
+	return diag.NewWarningDiagnostic("Count may be wrong: "+g.Name, sentence(report.Some(warnings)))
+}
+
+func changedSincePlan(g *tfmodel.Gate, results []string) diag.Diagnostic {
+	return diag.NewErrorDiagnostic("Data changed since the plan: "+g.Name,
+		"These results are no longer what the plan was made from: "+strings.Join(results, ", ")+
+			`. Plan again. For a table that changes all the time, set results_at = "apply".`)
+}
+
+func guardMoved(g *tfmodel.Gate, err error) diag.Diagnostic {
+	return diag.NewWarningDiagnostic("Destroy guard cannot see its database: "+g.Name, paragraphs(sentence(err.Error()),
+		"It will refuse to be destroyed. To move it, run with -replace for the guard and ROWCOUNT_OVERRIDE set to a reason."))
+}
+
+func interrupted(g *tfmodel.Gate) diag.Diagnostics {
+	return diag.Diagnostics{diag.NewErrorDiagnostic(g.Noun+" interrupted: "+g.Name, "It was cancelled before it had an answer.")}
+}
+
+func invalid(g *tfmodel.Gate) (diags diag.Diagnostics) {
+	for _, err := range g.Errors {
+		diags = append(diags, errorAt("Invalid "+strings.ToLower(g.Noun), err))
+	}
+	return diags
+}
+
+func doubtful(g *tfmodel.Gate) (diags diag.Diagnostics) {
+	for _, err := range g.Warnings {
+		diags = append(diags, placed(diag.NewWarningDiagnostic("Query always counts 1: "+g.Name, sentence(err.Error())), err))
+	}
+	return diags
+}
+
+func invalidSettings(errs ...error) (diags diag.Diagnostics) {
+	for _, err := range errs {
+		if err != nil {
+			diags.AddError("Invalid rowcount provider settings", sentence(err.Error()))
+		}
+	}
+	return diags
+}
+
+func errorAt(title string, err error) diag.Diagnostic {
+	return placed(diag.NewErrorDiagnostic(title, sentence(err.Error())), err)
+}
+
+// placed points a diagnostic at the argument that an error is about.
+func placed(d diag.Diagnostic, err error) diag.Diagnostic {
+	at, p := argument.Of(err), path.Empty()
+	if at.Block != "" {
+		p = p.AtName(at.Block)
+	}
+	if at.Repeated {
+		p = p.AtListIndex(at.Index)
+	}
+	if at.Name != "" {
+		p = p.AtName(at.Name)
+	}
+	if at == (argument.Path{}) {
+		return d
+	}
+	return diag.WithPath(p, d)
+}
+
+// sentence ends a one-line text with a full stop. Its first word may be a name, so its case stays.
+func sentence(text string) string {
+	if strings.Contains(text, "\n") || strings.HasSuffix(text, ".") || strings.HasSuffix(text, "?") {
+		return text
+	}
+	return text + "."
+}
+
+func paragraphs(texts ...string) string {
+	return strings.Join(slices.DeleteFunc(texts, func(s string) bool { return s == "" }), "\n\n")
+}

@@ -1,0 +1,54 @@
+package provider
+
+import (
+	"context"
+	"errors"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-rowcount/internal/gate"
+	"terraform-provider-rowcount/internal/tfmodel"
+)
+
+// kind is what all kinds share.
+type kind struct {
+	*tfmodel.Definition
+	provider    *Provider
+	name        string
+	description string
+}
+
+func (p *Provider) kind(name string, d *tfmodel.Definition, description string) kind {
+	return kind{d, p, name, description}
+}
+
+func (k kind) session() *session { return k.provider.session.Load() }
+
+func (k kind) validate(config tftypes.Value) diag.Diagnostics {
+	g := k.Decode(config)
+	return append(invalid(g), doubtful(g)...)
+}
+
+// once serves the kinds that keep nothing from one run to the next. Progress may be nil.
+func (k kind) once(ctx context.Context, config tftypes.Value, progress func(string)) (tftypes.Value, diag.Diagnostics) {
+	s, g := k.session(), k.Decode(config)
+	if problems := invalid(g); problems != nil {
+		return config, problems
+	}
+	result := s.wait(ctx, g, nil, progress)
+	response := g.Response(gate.StandingOf(result.Verdict))
+	if errors.Is(result.Err, errUnknownDatabase) {
+		response = gate.Fail // there is no way to answer "unknown", and false would be taken for an answer
+	}
+	return g.Draft().With(result.Result).Value(), s.conclude(ctx, g, result, response, final)
+}
+
+// converted copies attributes or blocks into another schema package's map.
+func converted[To, From any](from map[string]From) map[string]To {
+	to := make(map[string]To, len(from))
+	for name, v := range from {
+		to[name] = any(v).(To)
+	}
+	return to
+}

@@ -1,0 +1,112 @@
+// Package provider is Terraform's side: the provider, its kinds, and their messages.
+package provider
+
+import (
+	"context"
+	"sync/atomic"
+
+	"github.com/hashicorp/terraform-plugin-framework/action"
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
+	"github.com/hashicorp/terraform-plugin-framework/function"
+	"github.com/hashicorp/terraform-plugin-framework/provider"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"terraform-provider-rowcount/internal/tfmodel"
+)
+
+// Provider is the rowcount provider.
+type Provider struct {
+	version string
+	session atomic.Pointer[session]
+
+	dataSources map[string]*dataSource
+	resources   map[string]*assertion
+}
+
+// The names of the kinds.
+const (
+	checkName      = "rowcount_check"
+	assertionName  = "rowcount_assertion"
+	comparisonName = "rowcount_comparison"
+)
+
+// New makes the provider.
+func New(version string) *Provider {
+	p := &Provider{version: version}
+	p.session.Store(&session{})
+	p.dataSources = map[string]*dataSource{
+		checkName: {p.kind(checkName, tfmodel.Check(tfmodel.DataSource),
+			"Counts rows when Terraform reads it, and warns if a limit is not met.")},
+		comparisonName: {p.kind(comparisonName, tfmodel.Comparison(tfmodel.DataSource),
+			"Counts the same tables in two databases, and warns where they differ.")},
+	}
+	p.resources = map[string]*assertion{
+		assertionName: {p.kind(assertionName, tfmodel.Check(tfmodel.Resource),
+			"Counts rows at every plan, and fails the apply, before its dependents, while a limit is not met.")},
+		comparisonName: {p.kind(comparisonName, tfmodel.Comparison(tfmodel.Resource),
+			"Counts the same tables in two databases, and fails the apply, before its dependents, while they differ.")},
+	}
+	return p
+}
+
+// Close ends the connections.
+func (p *Provider) Close() { p.session.Load().close() }
+
+// Metadata names the provider.
+func (p *Provider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
+	resp.TypeName, resp.Version = "rowcount", p.version
+}
+
+// Schema gives its settings.
+func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
+	resp.Schema = tfmodel.ProviderSchema()
+}
+
+// ValidateConfig checks the settings offline.
+func (p *Provider) ValidateConfig(_ context.Context, req provider.ValidateConfigRequest, resp *provider.ValidateConfigResponse) {
+	resp.Diagnostics = invalidSettings(tfmodel.DecodeProvider(req.Config.Raw).Errors...)
+}
+
+// Configure connects to nothing: the databases may not exist yet, or any more.
+func (p *Provider) Configure(_ context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
+	settings := tfmodel.DecodeProvider(req.Config.Raw)
+	s, err := newSession(settings, "terraform-provider-rowcount/"+p.version)
+	resp.Diagnostics = invalidSettings(append(settings.Errors, err)...)
+	p.session.Swap(s).close()
+}
+
+// DataSources lists them.
+func (p *Provider) DataSources(context.Context) (all []func() datasource.DataSource) {
+	for _, d := range p.dataSources {
+		all = append(all, func() datasource.DataSource { return d })
+	}
+	return all
+}
+
+// Resources lists them.
+func (p *Provider) Resources(context.Context) (all []func() resource.Resource) {
+	for _, r := range p.resources {
+		all = append(all, func() resource.Resource { return r })
+	}
+	return all
+}
+
+// EphemeralResources lists them.
+func (p *Provider) EphemeralResources(context.Context) []func() ephemeral.EphemeralResource {
+	e := &ephemeralCheck{p.kind(checkName, tfmodel.Check(tfmodel.Ephemeral),
+		"Counts rows at plan and again at apply, also from a saved plan, and leaves nothing in state.")}
+	return []func() ephemeral.EphemeralResource{func() ephemeral.EphemeralResource { return e }}
+}
+
+// Actions lists them.
+func (p *Provider) Actions(context.Context) []func() action.Action {
+	a := &assertionAction{p.kind(assertionName, tfmodel.Check(tfmodel.Action),
+		"Counts rows when it is triggered, reports each poll as progress, and fails if a limit is not met. Needs Terraform 1.14 or later.")}
+	return []func() action.Action{func() action.Action { return a }}
+}
+
+// Functions lists them.
+func (p *Provider) Functions(context.Context) []func() function.Function {
+	return []func() function.Function{func() function.Function { return toCSV{} }}
+}

@@ -1,0 +1,35 @@
+package provider
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
+)
+
+// Address is the provider's source address.
+const Address = "terraform.local/local/rowcount"
+
+// Serve answers Terraform until it is told to stop.
+func Serve(version string) error {
+	p := New(version)
+	defer p.Close()
+	server := providerserver.NewProtocol6(p)()
+	if !slices.ContainsFunc(os.Environ(), asksForLogs) {
+		// The SDK writes every trace line, and leaves it to Terraform to throw them away.
+		for _, logger := range []string{"TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_FRAMEWORK", "TF_LOG_PROVIDER_ROWCOUNT"} {
+			if err := os.Setenv(logger, "off"); err != nil {
+				return err
+			}
+		}
+	}
+	return tf6server.Serve(Address, func() tfprotov6.ProviderServer { return server })
+}
+
+func asksForLogs(variable string) bool {
+	name, value, _ := strings.Cut(variable, "=")
+	return strings.HasPrefix(name, "TF_LOG") && !strings.HasPrefix(name, "TF_LOG_PATH") && value != "" && !strings.EqualFold(value, "off")
+}

@@ -1,0 +1,61 @@
+package provider
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/function"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-rowcount/internal/report"
+	"terraform-provider-rowcount/internal/tfmodel"
+)
+
+const toCSVName = "to_csv"
+
+type toCSV struct{}
+
+func (toCSV) Metadata(_ context.Context, _ function.MetadataRequest, resp *function.MetadataResponse) {
+	resp.Name = toCSVName
+}
+
+func (toCSV) Definition(_ context.Context, _ function.DefinitionRequest, resp *function.DefinitionResponse) {
+	resp.Definition = function.Definition{
+		Summary: "Writes rows as CSV",
+		MarkdownDescription: "Gives RFC 4180 text with a header line and CRLF line ends. Null is an empty field. Text that a spreadsheet " +
+			"would run as a formula (it starts with `=`, `+`, `-`, `@`, a tab or a carriage return) gets a leading `'`; negative numbers do not.",
+		Parameters: []function.Parameter{
+			function.DynamicParameter{Name: "rows", AllowNullValue: true, MarkdownDescription: "A list of objects, such as a check's `rows`."},
+			function.ListParameter{Name: "columns", ElementType: types.StringType, MarkdownDescription: "The columns to write, in order."},
+		},
+		Return: function.StringReturn{},
+	}
+}
+
+func (toCSV) Run(ctx context.Context, req function.RunRequest, resp *function.RunResponse) {
+	var rows types.Dynamic
+	var columns []string
+	if resp.Error = req.Arguments.Get(ctx, &rows, &columns); resp.Error != nil {
+		return
+	}
+	raw, err := rows.ToTerraformValue(ctx)
+	if err != nil {
+		resp.Error = function.NewArgumentFuncError(0, err.Error())
+		return
+	}
+	var text string
+	if text, resp.Error = csvOf(raw, columns); resp.Error == nil {
+		resp.Error = resp.Result.Set(ctx, text)
+	}
+}
+
+func csvOf(rows tftypes.Value, columns []string) (string, *function.FuncError) {
+	cells, err := tfmodel.Cells(rows, columns)
+	switch {
+	case err != nil:
+		return "", function.NewArgumentFuncError(0, err.Error())
+	case len(columns) == 0:
+		return "", function.NewArgumentFuncError(1, "columns is empty")
+	}
+	return report.CSV(columns, cells), nil
+}

@@ -1,0 +1,84 @@
+package sqltext
+
+import (
+	"slices"
+	"strings"
+)
+
+// SplitName reads a name as people write it in an argument: parts between dots, each bare or in any engine's
+// quotes. Text that does not read that way is one name.
+func SplitName(written string) []string {
+	var parts []string
+	for rest := written; ; {
+		rest = strings.TrimSpace(rest)
+		end := strings.IndexByte(rest+".", '.')
+		part := strings.TrimSpace(rest[:end])
+		if rest != "" && strings.IndexByte(SQLite.NameQuotes, rest[0]) >= 0 {
+			var err error
+			if end, err = quoted(rest, false); err != nil {
+				return []string{written}
+			}
+			part = Token{QuotedName, rest[:end]}.name()
+		}
+		rest = strings.TrimSpace(rest[end:])
+		if part == "" || (rest != "" && rest[0] != '.') {
+			return []string{written}
+		}
+		if parts = append(parts, part); rest == "" {
+			return parts
+		}
+		rest = rest[1:]
+	}
+}
+
+// Rename replaces each mention of a table by its qualified name, with or without the catalog.
+func (t Text) Rename(path []string, replacement string) string {
+	var b strings.Builder
+	afterDot := false
+	for i := 0; i < len(t.Tokens); i++ {
+		token := t.Tokens[i]
+		for skip := 0; !afterDot && skip+2 <= len(path); skip++ {
+			if n := t.mention(t.Tokens[i:], path[skip:]); n > 0 {
+				token, i = Token{QuotedName, replacement}, i+n-1
+				break
+			}
+		}
+		b.WriteString(token.Text)
+		if token.Kind != Space {
+			afterDot = token.Is(".")
+		}
+	}
+	return b.String()
+}
+
+// mention is how many tokens at the start spell the path; 0 if they do not.
+func (t Text) mention(tokens []Token, path []string) int {
+	n := 0
+	next := func() Token {
+		skipped := slices.IndexFunc(tokens[n:], func(t Token) bool { return t.Kind != Space })
+		if skipped < 0 || (n == 0 && skipped > 0) {
+			return Token{}
+		}
+		n += skipped + 1
+		return tokens[n-1]
+	}
+	for i, part := range path {
+		if i > 0 && !next().Is(".") || !t.Syntax.means(next(), part) {
+			return 0
+		}
+	}
+	return n
+}
+
+func (s *Syntax) means(t Token, name string) bool {
+	switch {
+	case !t.isName():
+		return false
+	case s.FoldsToLower && t.Kind == QuotedName:
+		return t.name() == name
+	case s.FoldsToLower:
+		return strings.ToLower(t.Text) == name
+	default:
+		return strings.EqualFold(t.name(), name)
+	}
+}

@@ -1,0 +1,167 @@
+package sqltext
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Text is one query or predicate: balanced, with no terminator and no comment at its end, so that it can be
+// put inside a larger statement without changing either.
+type Text struct {
+	Syntax *Syntax
+	Tokens []Token
+	code   []placed
+}
+
+// placed is a token that is not space, and how deep in parentheses it stands. Parentheses stand outside.
+type placed struct {
+	Token
+	depth int
+}
+
+// Query checks that sql is a single statement that only reads.
+func (s *Syntax) Query(sql string) (Text, error) {
+	t, err := s.parse(sql, "")
+	if err != nil {
+		return t, err
+	}
+	first := t.code[slices.IndexFunc(t.code, func(p placed) bool { return !p.Is("(") })]
+	if !first.Is("select", "with", "values", "table") && !t.IsListing() {
+		if first.Kind != Word {
+			return t, errors.New("it is not a query; it should start with SELECT or WITH")
+		}
+		return t, fmt.Errorf("it starts with %s, but only a query that reads may run (SELECT, WITH, VALUES, SHOW)", strings.ToUpper(first.Text))
+	}
+	if t.IsListing() {
+		return t, nil
+	}
+	for i, p := range t.code {
+		startsStatement := i > 1 && (t.code[i-1].Is(")") && p.depth == 0 || t.code[i-1].Is("(") && t.code[i-2].Is("as", "materialized"))
+		if startsStatement && t.code[0].Is("with") && (p.Is("delete") && t.at(i+1).Is("from") || p.Is("update") && t.Has("set")) {
+			return t, fmt.Errorf("it holds %s, but only a query that reads may run", strings.ToUpper(p.Text))
+		}
+	}
+	return t, nil
+}
+
+// Predicate checks that sql is one condition. A leading WHERE is dropped.
+func (s *Syntax) Predicate(sql string) (Text, error) {
+	t, err := s.parse(sql, "where")
+	if err != nil {
+		return t, err
+	}
+	for i, p := range t.code {
+		next := t.at(i + 1)
+		clause := p.Is("union", "intersect", "having") || p.Is("order", "group") && next.Is("by") ||
+			p.Is("limit", "offset") && (next.Kind == Literal || next.Kind == Variable)
+		if clause && p.depth == 0 && !t.at(i-1).Is(".") {
+			return t, fmt.Errorf("it holds %s, but must be only a condition; write a whole query in sql", strings.ToUpper(p.Text))
+		}
+	}
+	return t, nil
+}
+
+// Scan reads SQL that is already trusted, for the questions that a Text answers.
+func (s *Syntax) Scan(sql string) (Text, error) {
+	tokens, err := s.Tokenize(sql)
+	if err != nil {
+		return Text{}, err
+	}
+	return s.place(tokens)
+}
+
+func (s *Syntax) parse(sql, optionalFirst string) (Text, error) {
+	tokens, err := s.Tokenize(strings.TrimLeft(sql, "\uFEFF"))
+	if err != nil {
+		return Text{}, err
+	}
+	isCode := func(t Token) bool { return t.Kind != Space && !t.Is(";") }
+	if i := slices.IndexFunc(tokens, isCode); i >= 0 && tokens[i].Is(optionalFirst) {
+		tokens = tokens[i+1:]
+	}
+	start := slices.IndexFunc(tokens, isCode)
+	if start < 0 {
+		return Text{}, errors.New("it is empty, or only a comment")
+	}
+	for !isCode(tokens[len(tokens)-1]) {
+		tokens = tokens[:len(tokens)-1]
+	}
+	t, err := s.place(tokens[start:])
+	if err != nil {
+		return t, err
+	}
+	return t, t.refuseEffects()
+}
+
+func (s *Syntax) place(tokens []Token) (Text, error) {
+	t := Text{Syntax: s, Tokens: tokens, code: make([]placed, 0, len(tokens))}
+	depth := 0
+	for _, token := range tokens {
+		if token.Is(")") {
+			if depth--; depth < 0 {
+				break
+			}
+		}
+		if token.Kind != Space {
+			t.code = append(t.code, placed{token, depth})
+		}
+		if token.Is("(") {
+			depth++
+		}
+	}
+	if depth != 0 {
+		return t, errors.New("its parentheses are unbalanced")
+	}
+	return t, nil
+}
+
+// refuseEffects stops what a read-only session would let through.
+func (t Text) refuseEffects() error {
+	for i, p := range t.code {
+		switch {
+		case p.Is(";"):
+			return errors.New("it holds more than one statement")
+		case p.Kind == Parameter:
+			return fmt.Errorf("it holds the parameter %s; write :name and set variables", p.Text)
+		case p.Is(`\`):
+			return errors.New("it holds a backslash outside a string; a client's own commands do not run here")
+		case p.Is("into"):
+			return errors.New("it holds INTO, which writes, but only a query that reads may run")
+		case p.isName() && t.at(i+1).Is("("):
+			name := strings.ToLower(p.name())
+			if slices.ContainsFunc(t.Syntax.ChangesSomething, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+				return fmt.Errorf("it calls %s, which changes the server, but only a query that reads may run", name)
+			}
+		}
+	}
+	return nil
+}
+
+func (t Text) at(i int) Token {
+	if i < 0 || i >= len(t.code) {
+		return Token{}
+	}
+	return t.code[i].Token
+}
+
+func (t Text) String() string {
+	var b strings.Builder
+	for _, token := range t.Tokens {
+		b.WriteString(token.Text)
+	}
+	return b.String()
+}
+
+// OneLine is the text without comments and line breaks.
+func (t Text) OneLine() string {
+	var b strings.Builder
+	for _, token := range t.Tokens {
+		if token.Kind == Space {
+			token.Text = " "
+		}
+		b.WriteString(token.Text)
+	}
+	return strings.Join(strings.Fields(b.String()), " ")
+}

@@ -1,0 +1,37 @@
+package tfmodel
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/sqltext"
+)
+
+// Cells reads the named columns of a list of objects.
+func Cells(rows tftypes.Value, columns []string) ([][]engine.Value, error) {
+	if rows.IsNull() || !hasElements(rows) {
+		return nil, errors.New("rows must be a list of objects; those of a check are null unless include_rows is true")
+	}
+	objects := as[[]tftypes.Value](rows)
+	table := make([][]engine.Value, len(objects))
+	for i, object := range objects {
+		if object.IsNull() || !hasFields(object) {
+			return nil, fmt.Errorf("row %d is not an object", i)
+		}
+		fields := Fields(object)
+		table[i] = make([]engine.Value, len(columns))
+		for j, column := range columns {
+			v, ok := fields[column]
+			if !ok {
+				return nil, fmt.Errorf("row %d has no column %q (%s)", i, column, sqltext.Listed(fields))
+			}
+			if table[i][j], ok = scalar(v); !ok {
+				return nil, fmt.Errorf("column %q of row %d is not a string, number or bool; jsonencode() makes a string of it", column, i)
+			}
+		}
+	}
+	return table, nil
+}

@@ -1,0 +1,142 @@
+package tfmodel
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-rowcount/internal/argument"
+	"terraform-provider-rowcount/internal/connect"
+)
+
+func secret(doc string) schema.Attribute {
+	return schema.StringAttribute{Optional: true, Sensitive: true, MarkdownDescription: doc}
+}
+
+// databaseAttributes serve the default database and each entry of databases.
+var databaseAttributes = map[string]schema.Attribute{
+	"url": secret("`postgres://`, `mysql://` or `mariadb://`, `sqlite:PATH`, or `trino://USER@HOST:PORT/CATALOG/SCHEMA`. " +
+		"For the default database, the default is `ROWCOUNT_URL`."),
+	"password": secret("Any characters, with no escaping; wins over a password in the URL. May be ephemeral. " +
+		"For the default database, the default is `ROWCOUNT_PASSWORD`."),
+	"password_command": texts("A program and its arguments, run with no shell. Its output is the password for new connections. Default: none."),
+	"ca_pem":           text("The certificates to trust, as PEM text. Default: the system's."),
+	"client_cert_pem":  text("A client certificate, as PEM text. Default: none."),
+	"client_key_pem":   secret("The client certificate's key, as PEM text. Default: none."),
+	"max_connections":  number("The most connections to open. Default 10. When the server has too many, checks wait their turn."),
+	"timeout":          text("The time that one query may take once it is sent. Default `\"10m\"`. Connecting gives up after 15 s."),
+	"row_security":     flag("PostgreSQL: count what the role can see of a table with row-level security. Default false, which makes that an error."),
+	"ssh": schema.SingleNestedAttribute{Optional: true, MarkdownDescription: "A bastion to reach the database through. Default: none.",
+		Attributes: map[string]schema.Attribute{
+			"host":        requiredText("The bastion's name or address."),
+			"port":        number("Default 22."),
+			"user":        text("Default `\"root\"`, as in a `connection` block."),
+			"private_key": secret("The key's text. Default: the keys of the SSH agent."),
+			"host_key":    text("The bastion's public key, or several, one a line. Default: those in `~/.ssh/known_hosts`."),
+		}},
+}
+
+// ProviderSchema is the provider's settings.
+func ProviderSchema() schema.Schema {
+	attributes := maps.Clone(databaseAttributes)
+	attributes["databases"] = schema.MapNestedAttribute{
+		Optional: true, NestedObject: schema.NestedAttributeObject{Attributes: databaseAttributes},
+		MarkdownDescription: "Further databases, picked with `database = \"KEY\"`. Each takes the settings of the default one and inherits none. Default: none.",
+	}
+	attributes["override"] = text("A reason, for an emergency: every failure becomes a warning that quotes it, and nothing waits. Default: `ROWCOUNT_OVERRIDE`.")
+	attributes["report_dir"] = text("A folder in which each provider process keeps one JUnit XML file. Default: none.")
+	return schema.Schema{Attributes: attributes, MarkdownDescription: "Data assertions on PostgreSQL, MySQL, MariaDB, SQLite and Trino."}
+}
+
+// Provider is the decoded settings.
+type Provider struct {
+	// Databases has the default one under "".
+	Databases map[string]Database
+	// MoreUnknown says that the keys of databases are not known yet.
+	MoreUnknown bool
+	Override    string
+	ReportDir   string
+	// Errors name their setting in words. Placed at it, they would make Terraform print its line, secrets and all.
+	Errors []error
+}
+
+// Database is one database's settings.
+type Database struct {
+	connect.Settings
+	Known bool
+}
+
+// DecodeProvider reads the settings and the environment, and checks all that can be checked offline.
+func DecodeProvider(raw tftypes.Value) Provider {
+	r := &reader{values: Fields(raw), problems: &Problems{}}
+	p := Provider{
+		Databases: map[string]Database{}, MoreUnknown: !r.values["databases"].IsKnown(),
+		Override: strings.TrimSpace(r.orEnvironment("override", "ROWCOUNT_OVERRIDE")), ReportDir: r.raw("report_dir"),
+	}
+	first := r.database()
+	first.URL = r.orEnvironment("url", "ROWCOUNT_URL")
+	if r.absent("password_command") {
+		first.Password = r.orEnvironment("password", "ROWCOUNT_PASSWORD")
+	}
+	p.add("", first, r)
+	for key, v := range Fields(r.values["databases"]) {
+		entry := (&reader{problems: &Problems{}}).child(v, argument.Path{})
+		if key == "" || entry.absent("url") {
+			entry.fail("url", "an entry needs a name and a url")
+		}
+		p.add(key, entry.database(), entry)
+	}
+	return p
+}
+
+func (r *reader) orEnvironment(name, variable string) string {
+	if r.absent(name) {
+		return os.Getenv(variable)
+	}
+	return r.raw(name)
+}
+
+func (r *reader) database() Database {
+	d := Database{Known: r.known(slices.Collect(maps.Keys(databaseAttributes))...), Settings: connect.Settings{
+		URL: r.raw("url"), Password: r.raw("password"), PasswordCommand: r.texts("password_command"),
+		CAPEM: r.raw("ca_pem"), ClientCertPEM: r.raw("client_cert_pem"), ClientKeyPEM: r.raw("client_key_pem"),
+		MaxConnections: r.whole("max_connections", 1, 0), Timeout: r.duration("timeout", 0), RowSecurity: r.flag("row_security"),
+	}}
+	if ssh := r.block("ssh"); ssh != nil {
+		d.SSH = &connect.SSH{
+			Host: strings.TrimSpace(ssh.raw("host")), Port: ssh.whole("port", 1, 0), User: ssh.raw("user"),
+			PrivateKey: ssh.raw("private_key"), HostKey: ssh.raw("host_key"),
+		}
+	}
+	switch {
+	case r.given("password_command") && len(d.PasswordCommand) == 0:
+		r.fail("password_command", "password_command must name a program")
+	case r.given("password_command") && d.Password != "":
+		r.fail("password", "set password or password_command, not both")
+	}
+	return d
+}
+
+func (p *Provider) add(key string, d Database, r *reader) {
+	p.Databases[key] = d
+	if !d.Known {
+		d.Settings = connect.Settings{URL: d.URL}
+	}
+	// An empty URL or a missing certificate file matters only to a check that needs them.
+	if _, err := connect.Open(d.Settings); d.URL != "" && err != nil && !errors.Is(err, fs.ErrNotExist) {
+		r.report(fmt.Errorf("%s: %w", argument.Of(err).Name, err))
+	}
+	for _, err := range r.problems.Errors {
+		if key != "" {
+			err = fmt.Errorf("in databases[%q], %w", key, err)
+		}
+		p.Errors = append(p.Errors, err)
+	}
+}
