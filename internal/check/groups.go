@@ -12,16 +12,21 @@ import (
 	"terraform-provider-rowcount/internal/engine"
 )
 
-func (r *run) keyList() []engine.SQL {
+// keyList is qualified, because PostgreSQL reads a bare name that is no column as the table's whole row.
+func (r *run) keyList(table string) []engine.SQL {
 	list := make([]engine.SQL, len(r.keys))
 	for i, key := range r.keys {
-		list[i] = engine.Raw(r.dialect.Quote(key))
+		list[i] = engine.Raw(r.dialect.Quote(table, key))
 	}
 	return list
 }
 
 func (r *run) groups(ctx context.Context) (Outcome, error) {
-	keys := r.keyList()
+	table := alias
+	if r.SQL == "" {
+		table = r.path[len(r.path)-1]
+	}
+	keys := r.keyList(table)
 	by := keys
 	if r.ExactKeys && r.dialect.ExactKey != (engine.Around{}) {
 		for _, key := range keys {

@@ -39,8 +39,8 @@ func (r *run) withRows(ctx context.Context) (Outcome, error) {
 	case len(r.GroupBy) > 0:
 		// The server ranks the keys, so that its collation decides which are equal.
 		numbered := r.rowsSQL(true, c.most+1, engine.Raw("row_number() OVER () AS rowcount_position"))
-		sql, extra = engine.Format("SELECT *, dense_rank() OVER (ORDER BY %s) FROM (%s) rowcount_rows ORDER BY rowcount_position",
-			engine.Join(r.keyList(), ", "), numbered), 2
+		sql, extra = engine.Format("SELECT *, dense_rank() OVER (ORDER BY %s) FROM (%s) numbered ORDER BY rowcount_position",
+			engine.Join(r.keyList("numbered"), ", "), numbered), 2
 	}
 	unordered := !r.text.HasClause("order", "by")
 	if err := r.query(ctx, sql, unordered, c); err != nil {

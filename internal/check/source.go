@@ -160,9 +160,13 @@ func (r *run) computeColumns(ctx context.Context) error {
 		r.computes = []engine.SQL{r.dialect.Compute.Of(engine.Raw(alias + ".*"))}
 		return nil
 	}
-	columns, err := r.columnsOf(ctx, engine.Format("(%s)", r.bound))
+	probe := r.bound
+	if slices.ContainsFunc([]string{"limit", "offset", "fetch", "for", "lock"}, func(clause string) bool { return r.text.HasClause(clause) }) {
+		probe = engine.Format("SELECT * FROM %s", r.from()) // as a LIMIT cannot follow
+	}
+	columns, err := r.columnsOf(ctx, probe)
 	if engine.FaultOf(err) == engine.DuplicateColumn && r.filter == nil && len(r.GroupBy)+len(r.Split) == 0 {
-		r.bare = true // MariaDB will not even describe such a query if it has a LIMIT
+		r.bare = true // with its columns unknown, it can only be run as it is
 		return nil
 	}
 	uses := map[string]int{}

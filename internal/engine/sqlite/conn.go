@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/ncruces/go-sqlite3"
+	"github.com/ncruces/go-sqlite3/ext/fts5"
+	"github.com/ncruces/go-sqlite3/ext/rtree"
 
 	"terraform-provider-rowcount/internal/engine"
 )
@@ -29,7 +31,6 @@ func (c *conn) Query(ctx context.Context, q engine.Query, sink engine.Sink) (err
 		c.spoiled = true
 		return engine.Lost(errors.New("the file changed"))
 	}
-	c.used = true
 	// The library panics when SQLite's memory runs out, and on some failures to read a file.
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -38,6 +39,14 @@ func (c *conn) Query(ctx context.Context, q engine.Query, sink engine.Sink) (err
 	}()
 	c.db.SetInterrupt(ctx)
 	defer c.db.SetInterrupt(context.Background())
+	if !c.used {
+		// Not when opening: this reads the schema, so it may wait for a writer, and must be able to time out.
+		if err := cmp.Or(fts5.Register(c.db), rtree.Register(c.db)); err != nil {
+			c.spoiled = true
+			return describe(err)
+		}
+		c.used = true
+	}
 	statement, rest, err := c.db.Prepare(q.SQL)
 	if err != nil {
 		return describe(err)

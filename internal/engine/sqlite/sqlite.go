@@ -12,8 +12,6 @@ import (
 	"time"
 
 	"github.com/ncruces/go-sqlite3"
-	"github.com/ncruces/go-sqlite3/ext/fts5"
-	"github.com/ncruces/go-sqlite3/ext/rtree"
 
 	"terraform-provider-rowcount/internal/engine"
 )
@@ -59,9 +57,7 @@ func guard(db *sqlite3.Conn) error {
 		db.BusyHandler(func(_ context.Context, attempt int) bool {
 			time.Sleep(time.Duration(min(attempt+1, 20)) * time.Millisecond)
 			return true // the query's context ends the wait
-		}),
-		fts5.Register(db),
-		rtree.Register(db))
+		}))
 }
 
 // With an argument, any pragma but these sets something. Without one, only a few act.

@@ -72,11 +72,11 @@ func connect(ctx context.Context, server url.URL, catalog, schema string, s engi
 
 // greet makes a first request, so that faults of the network, TLS and the login show when connecting.
 func greet(ctx context.Context, client *http.Client, server url.URL) error {
-	server.User, server.Path = nil, "/v1/statement"
-	request, err := http.NewRequestWithContext(ctx, http.MethodOptions, server.String(), nil)
+	request, err := http.NewRequestWithContext(ctx, http.MethodOptions, server.Scheme+"://"+server.Host+"/v1/statement", nil)
 	if err != nil {
 		return err
 	}
+	request.Header.Set("X-Trino-User", server.User.Username())
 	response, err := client.Do(request)
 	if errors.Is(err, http.ErrSchemeMismatch) {
 		return engine.Errorf(engine.NoTLS, "the server does not speak TLS")

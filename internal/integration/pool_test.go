@@ -1,0 +1,99 @@
+package integration
+
+import (
+	"fmt"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-provider-rowcount/internal/check"
+	"terraform-provider-rowcount/internal/connect"
+	"terraform-provider-rowcount/internal/testdb"
+)
+
+// together runs checks at the same time.
+func (c client) together(specs []check.Spec) []check.Outcome {
+	outcomes := make([]check.Outcome, len(specs))
+	var wg sync.WaitGroup
+	for i, s := range specs {
+		wg.Go(func() { outcomes[i] = c.try(s) })
+	}
+	wg.Wait()
+	return outcomes
+}
+
+// crowd wants every answer from a table of 100 rows.
+func (c client) crowd(n int) {
+	c.t.Helper()
+	specs := make([]check.Spec, n)
+	for i := range specs {
+		specs[i] = where("t", fmt.Sprint("id <= ", i%100))
+	}
+	for i, o := range c.together(specs) {
+		require.NoError(c.t, o.Err)
+		require.EqualValues(c.t, i%100, *o.RowCount)
+	}
+}
+
+func TestACrowdStaysWithinMaxConnections(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
+		db.Fill("t", 100)
+		relay := testdb.NewRelay(t, db.Address, 0)
+		openWith(t, db, connect.Settings{URL: db.Via(relay.Address), MaxConnections: 3}).crowd(1000)
+		_, peak := relay.Open()
+		assert.Equal(t, 3, peak)
+		assert.Eventually(t, func() bool { now, _ := relay.Open(); return now == 0 }, patience, tick, "idle connections are closed")
+	}, testdb.Postgres, testdb.MySQL)
+}
+
+func TestARoleWithTwoConnectionsGetsEveryAnswer(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
+		db.Fill("t", 100)
+		user := testdb.Unique("few")
+		db.NewUser(user, map[testdb.Engine]string{testdb.Postgres: "connection limit 2", testdb.MySQL: "with max_user_connections 2"}[db.Engine])
+		s := connect.Settings{URL: db.URLAt(user, db.Direct)}
+		first := openWith(t, db, s)
+		first.crowd(300)
+		openWith(t, db, s).crowd(300) // as another provider process would, while the first holds both
+	}, testdb.Postgres, testdb.MySQL)
+}
+
+func TestADeadPooledConnectionIsReplaced(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
+		db.Fill("t", 100)
+		relay := testdb.NewRelay(t, db.Address, 0)
+		c := openWith(t, db, connect.Settings{URL: db.Via(relay.Address)})
+		c.crowd(20)
+		relay.Cut()
+		c.crowd(20)
+		if db.Engine == testdb.Postgres && !db.Pooled() {
+			db.Exec("select pg_terminate_backend(pid, 5000) from pg_stat_activity where datname = current_database() and application_name = 'rowcount-test'")
+			c.crowd(20)
+		}
+	}, testdb.Postgres, testdb.MySQL)
+}
+
+func TestOneRoundTripOnPostgresAndTwoOnMySQL(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
+		db.Shop()
+		relay := testdb.NewRelay(t, db.Address, 0)
+		c := openWith(t, db, connect.Settings{URL: db.Via(relay.Address) + "?sslmode=disable"})
+		for _, s := range []check.Spec{table("orders"), where("orders", "id = 1"), query("select id from orders"), {SQL: "select 1", IncludeRows: true}} {
+			c.run(s)
+			before := relay.Requests.Load()
+			c.run(s)
+			assert.Equal(t, map[testdb.Engine]int64{testdb.Postgres: 1, testdb.MySQL: 2}[db.Engine], relay.Requests.Load()-before)
+		}
+	}, testdb.Postgres, testdb.MySQL)
+}
+
+func TestAReadOnlyReplica(t *testing.T) {
+	db := testdb.Start(t, "postgres-plain").NewDB(t)
+	t.Parallel()
+	db.Fill("t", 100)
+	c := openWith(t, db, connect.Settings{URL: db.Via(db.Replica(t).Address)})
+	assert.Equal(t, "true", c.rows("select pg_is_in_recovery()")[0][0].Text)
+	c.crowd(20)
+}

@@ -1,0 +1,166 @@
+package testdb
+
+import (
+	"crypto/rand"
+	"database/sql"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	_ "github.com/go-sql-driver/mysql" // the bare drivers write, and are what counts are held against
+	_ "github.com/jackc/pgx/v5/stdlib"
+	_ "github.com/ncruces/go-sqlite3/driver"
+	"github.com/stretchr/testify/require"
+	_ "github.com/trinodb/trino-go-client/trino"
+)
+
+const owner = "owner"
+
+// DB is a database of one test, with a connection that may write.
+type DB struct {
+	*Server
+	Name string // for SQLite, its file
+	SQL  *sql.DB
+
+	t testing.TB
+}
+
+func (s *Server) open(name string) (*sql.DB, error) {
+	switch s.Engine {
+	case Postgres:
+		u := url.URL{Scheme: "postgres", User: url.UserPassword(owner, Password), Host: s.Direct, Path: name, RawQuery: "sslmode=disable"}
+		if name == "" {
+			u.Path = "postgres"
+		}
+		return sql.Open("pgx", u.String()+"&default_query_exec_mode=simple_protocol")
+	case MySQL:
+		return sql.Open("mysql", fmt.Sprintf("%s:%s@tcp(%s)/%s?tls=preferred", owner, Password, s.Direct, name))
+	case Trino:
+		return sql.Open("trino", fmt.Sprintf("http://%s@%s?catalog=memory&schema=%s", owner, s.Direct, name))
+	default:
+		return sql.Open("sqlite3", "file:"+name+"?_pragma=busy_timeout(60000)&_pragma=synchronous(off)")
+	}
+}
+
+func (s *Server) exec(statement string) error {
+	db, err := s.open("")
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	_, err = db.Exec(statement)
+	return err
+}
+
+func (s *Server) ping() error {
+	if s.Engine == Trino {
+		return s.exec("SELECT count(*) FROM tpch.tiny.nation") // needs a worker, unlike a constant
+	}
+	return s.exec("SELECT 1")
+}
+
+// Unique is a name that no other test has.
+func Unique(prefix string) string { return prefix + "_" + strings.ToLower(rand.Text()[:10]) }
+
+// Unmade is a database that does not exist until Create.
+func (s *Server) Unmade(t testing.TB) *DB {
+	t.Helper()
+	db := &DB{Server: s, Name: Unique("db"), t: t}
+	if s.Engine == SQLite {
+		db.Name = filepath.Join(t.TempDir(), "test.db")
+	}
+	var err error
+	db.SQL, err = s.open(db.Name)
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = db.SQL.Close() })
+	return db
+}
+
+// NewDB makes an empty database.
+func (s *Server) NewDB(t testing.TB) *DB {
+	t.Helper()
+	db := s.Unmade(t)
+	db.Create()
+	return db
+}
+
+// Create makes the database.
+func (db *DB) Create() {
+	db.t.Helper()
+	switch db.Engine {
+	case SQLite:
+		db.Exec("PRAGMA user_version = 1")
+	case Trino:
+		require.NoError(db.t, db.exec("CREATE SCHEMA "+db.Name))
+	default:
+		require.NoError(db.t, db.exec("CREATE DATABASE "+db.Name))
+	}
+}
+
+// Drop removes the database.
+func (db *DB) Drop() {
+	db.t.Helper()
+	switch db.Engine {
+	case SQLite:
+		require.NoError(db.t, os.Remove(db.Name))
+	case Trino:
+		require.NoError(db.t, db.exec("DROP SCHEMA "+db.Name+" CASCADE"))
+	case Postgres:
+		require.NoError(db.t, db.exec("DROP DATABASE "+db.Name+" WITH (FORCE)"))
+	default:
+		require.NoError(db.t, db.exec("DROP DATABASE "+db.Name))
+	}
+}
+
+// URL is the owner's, without the password.
+func (db *DB) URL() string { return db.URLAt(owner, db.Address) }
+
+// Via is URL for another address.
+func (db *DB) Via(address string) string { return db.URLAt(owner, address) }
+
+// URLAt is URL for another user and address.
+func (db *DB) URLAt(user, address string) string {
+	switch db.Engine {
+	case SQLite:
+		return "sqlite:" + db.Name
+	case Trino:
+		return fmt.Sprintf("trino://%s@%s/memory/%s", user, address, db.Name)
+	default:
+		return fmt.Sprintf("%s://%s@%s/%s", db.Engine, user, address, db.Name)
+	}
+}
+
+// Password is the owner's, where the engine has one.
+func (s *Server) Password() string {
+	if s.Engine == Trino || s.Engine == SQLite {
+		return ""
+	}
+	return Password
+}
+
+// Exec runs statements. Names are written in double quotes for every engine.
+func (db *DB) Exec(statements ...string) {
+	db.t.Helper()
+	for _, statement := range statements {
+		_, err := db.SQL.Exec(db.Quoted(statement))
+		require.NoError(db.t, err, statement)
+	}
+}
+
+// Quoted turns double quotes into the engine's own.
+func (s *Server) Quoted(text string) string {
+	if s.Engine == MySQL {
+		return strings.ReplaceAll(text, `"`, "`")
+	}
+	return text
+}
+
+// Int gives a query's one number.
+func (db *DB) Int(query string) (n int64) {
+	db.t.Helper()
+	require.NoError(db.t, db.SQL.QueryRow(db.Quoted(query)).Scan(&n), query)
+	return n
+}

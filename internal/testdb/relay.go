@@ -1,0 +1,115 @@
+package testdb
+
+import (
+	"net"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+)
+
+// Relay stands between a client and a server, to count, delay, stall and cut connections.
+type Relay struct {
+	Address string
+	// CutAfter, if not 0, cuts a connection once the server has sent it that many bytes.
+	CutAfter atomic.Int64
+	// Stalled swallows all traffic.
+	Stalled atomic.Bool
+	// Accepted counts connections, and Requests the times that a client spoke after the server had.
+	Accepted, Requests atomic.Int64
+
+	target string
+	delay  time.Duration
+
+	mu   sync.Mutex
+	open map[net.Conn]bool
+	peak int
+}
+
+// NewRelay adds a round trip time, which may be 0, on the way to a server.
+func NewRelay(t testing.TB, target string, roundTrip time.Duration) *Relay {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	r := &Relay{Address: listener.Addr().String(), target: target, delay: roundTrip / 2, open: map[net.Conn]bool{}}
+	t.Cleanup(func() { _ = listener.Close(); r.Cut() })
+	go func() {
+		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
+			go r.carry(client)
+		}
+	}()
+	return r
+}
+
+// Cut closes every connection.
+func (r *Relay) Cut() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for client := range r.open {
+		_ = client.Close()
+	}
+}
+
+// Open is how many connections there are, and the most there have been.
+func (r *Relay) Open() (now, peak int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return len(r.open), r.peak
+}
+
+func (r *Relay) carry(client net.Conn) {
+	defer client.Close()
+	r.Accepted.Add(1)
+	server, err := net.Dial("tcp", r.target)
+	if err != nil {
+		return
+	}
+	defer server.Close()
+	r.mu.Lock()
+	r.open[client] = true
+	r.peak = max(r.peak, len(r.open))
+	r.mu.Unlock()
+
+	var asking atomic.Bool
+	var sent int64
+	go r.pump(client, server, func(n int) bool {
+		asking.Store(false)
+		sent += int64(n)
+		return r.CutAfter.Load() == 0 || sent < r.CutAfter.Load()
+	})
+	r.pump(server, client, func(int) bool {
+		if !asking.Swap(true) {
+			r.Requests.Add(1)
+		}
+		return true
+	})
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	delete(r.open, client)
+}
+
+func (r *Relay) pump(to, from net.Conn, pass func(bytes int) bool) {
+	type packet struct {
+		data []byte
+		due  time.Time
+	}
+	queue := make(chan packet, 256)
+	go func() {
+		defer close(queue)
+		buffer := make([]byte, 32<<10)
+		for n, err := from.Read(buffer); err == nil && pass(n); n, err = from.Read(buffer) {
+			if !r.Stalled.Load() {
+				queue <- packet{append([]byte(nil), buffer[:n]...), time.Now().Add(r.delay)}
+			}
+		}
+	}()
+	for p := range queue {
+		time.Sleep(time.Until(p.due))
+		if _, err := to.Write(p.data); err != nil {
+			_ = from.Close()
+		}
+	}
+	_ = to.Close()
+}
