@@ -52,9 +52,9 @@ func TestComparingWholeSchemas(t *testing.T) {
 		for name, n := range map[string]int64{"same": 3, "short": 98, "void": 0, "clients": 3, "whole": 3, "extra": 1} {
 			target.Fill(name, n)
 		}
-		s := compare.Spec{AllTables: true, Source: compare.Side{Schema: defaultSchema(source)}, Tables: []compare.Table{
+		s := compare.Spec{AllTables: true, Source: compare.Side{Schema: source.Schema()}, Tables: []compare.Table{
 			{Name: "customers", TargetTable: "Clients", Validation: compare.Partial,
-				Where: source.Quoted(fmt.Sprintf(`id in (select id from %s."customers" where id <= 3) and '%[1]s.customers' <> ''`, defaultSchema(source)))},
+				Where: source.Quoted(fmt.Sprintf(`id in (select id from %s."customers" where id <= 3) and '%[1]s.customers' <> ''`, source.Schema()))},
 			{Name: "audit", Validation: compare.None},
 			{Name: "whole", Validation: compare.All, Where: "id = 1"},
 		}}

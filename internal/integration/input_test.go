@@ -14,23 +14,12 @@ import (
 	"terraform-provider-rowcount/internal/testdb"
 )
 
-func defaultSchema(db *testdb.DB) string {
-	switch db.Engine {
-	case testdb.Postgres:
-		return "public"
-	case testdb.SQLite:
-		return "main"
-	default:
-		return db.Name
-	}
-}
-
 func TestNamesAsPeopleWriteThem(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		for i, name := range []string{"orders", `"Order Items"`, `"user"`, `"größe"`, `"dual"`, `"a.b"`} {
 			db.Fill(name, int64(i+2))
 		}
-		c, schema := open(t, db), defaultSchema(db)
+		c, schema := open(t, db), db.Schema()
 		for name, want := range map[string]int64{
 			"orders": 2, "Orders": 2, " orders ": 2, "orders\n": 2, `"orders"`: 2, "`orders`": 2, "[orders]": 2,
 			schema + ".orders": 2, strings.ToUpper(schema) + ".ORDERS": 2, `"` + schema + `" . "orders"`: 2,

@@ -86,9 +86,19 @@ func (a *assertion) plan(ctx context.Context, state, config tftypes.Value, priva
 	}
 }
 
+// apply creates, updates or, with a null plan, destroys.
 func (a *assertion) apply(ctx context.Context, state, plan tftypes.Value) (tftypes.Value, diag.Diagnostics) {
 	s, prior, g := a.session(), a.Decode(state), a.Decode(plan)
-	if g.Guard {
+	switch {
+	case plan.IsNull() && prior.Guard:
+		diags := s.guard(ctx, prior, prior.GuardedDatabase(), final)
+		if diags.HasError() {
+			return state, diags
+		}
+		return plan, diags
+	case plan.IsNull():
+		return plan, nil
+	case g.Guard:
 		return s.postGuard(g, state)
 	}
 	o := s.wait(ctx, g, prior.Baseline(), nil)

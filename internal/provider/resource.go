@@ -50,7 +50,5 @@ func (a *assertion) Update(ctx context.Context, req resource.UpdateRequest, resp
 }
 
 func (a *assertion) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	if prior := a.Decode(req.State.Raw); prior.Guard {
-		resp.Diagnostics = a.session().guard(ctx, prior, prior.GuardedDatabase(), final)
-	}
+	_, resp.Diagnostics = a.apply(ctx, req.State.Raw, tftypes.NewValue(a.Type, nil))
 }

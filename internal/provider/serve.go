@@ -25,6 +25,7 @@ func Serve(version string) error {
 				return err
 			}
 		}
+		server = shortcut{server.(framework), p}
 	}
 	return tf6server.Serve(Address, func() tfprotov6.ProviderServer { return server })
 }

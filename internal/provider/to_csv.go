@@ -2,12 +2,11 @@ package provider
 
 import (
 	"context"
+	"errors"
 
 	"github.com/hashicorp/terraform-plugin-framework/function"
 	"github.com/hashicorp/terraform-plugin-framework/types"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-rowcount/internal/report"
 	"terraform-provider-rowcount/internal/tfmodel"
 )
 
@@ -34,28 +33,19 @@ func (toCSV) Definition(_ context.Context, _ function.DefinitionRequest, resp *f
 
 func (toCSV) Run(ctx context.Context, req function.RunRequest, resp *function.RunResponse) {
 	var rows types.Dynamic
-	var columns []string
+	var columns types.List
 	if resp.Error = req.Arguments.Get(ctx, &rows, &columns); resp.Error != nil {
 		return
 	}
-	raw, err := rows.ToTerraformValue(ctx)
+	var text string
+	rawRows, rowsErr := rows.ToTerraformValue(ctx)
+	rawColumns, err := columns.ToTerraformValue(ctx)
+	if err = errors.Join(rowsErr, err); err == nil {
+		text, err = tfmodel.CSV(rawRows, rawColumns)
+	}
 	if err != nil {
-		resp.Error = function.NewArgumentFuncError(0, err.Error())
+		resp.Error = function.NewFuncError(err.Error())
 		return
 	}
-	var text string
-	if text, resp.Error = csvOf(raw, columns); resp.Error == nil {
-		resp.Error = resp.Result.Set(ctx, text)
-	}
-}
-
-func csvOf(rows tftypes.Value, columns []string) (string, *function.FuncError) {
-	cells, err := tfmodel.Cells(rows, columns)
-	switch {
-	case err != nil:
-		return "", function.NewArgumentFuncError(0, err.Error())
-	case len(columns) == 0:
-		return "", function.NewArgumentFuncError(1, "columns is empty")
-	}
-	return report.CSV(columns, cells), nil
+	resp.Error = resp.Result.Set(ctx, text)
 }

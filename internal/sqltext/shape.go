@@ -47,10 +47,15 @@ func (t Text) Aggregate() (function string, alone bool) {
 		return "", false
 	}
 	alone = true
-	for i := start + 1; i < len(t.code) && (t.code[i].depth > 0 || !t.code[i].Is("from")); i++ {
+	for i := start + 1; i < len(t.code) && (t.code[i].depth > 0 || !t.isFrom(i)); i++ {
 		switch p := t.code[i]; {
 		case p.Is("(") && t.at(i+1).Is("select", "with"):
-			i = t.closing(i)
+			end := t.closing(i)
+			// With no table of its own, the query is as good as its subquery.
+			if function == "" && !t.HasClause("from") && !t.HasClause("where") {
+				function, _ = Text{Syntax: t.Syntax, code: t.code[i : end+1]}.Aggregate()
+			}
+			i = end
 		case p.depth == 0 && p.Is(","):
 			alone = false
 		case function == "" && p.Is("count", "sum", "avg", "min", "max") && t.at(i+1).Is("(") && t.aggregates(i+1):
@@ -59,6 +64,9 @@ func (t Text) Aggregate() (function string, alone bool) {
 	}
 	return function, alone
 }
+
+// isFrom tells the clause from the operator IS DISTINCT FROM.
+func (t Text) isFrom(i int) bool { return t.at(i).Is("from") && !t.at(i-1).Is("distinct") }
 
 // aggregates tells an aggregate from a window function, and from SQLite's max(a, b).
 func (t Text) aggregates(open int) bool {
@@ -77,9 +85,10 @@ func (t Text) closing(open int) int {
 // unwrapped drops parentheses around the whole.
 func (t Text) unwrapped() Text {
 	for t.at(0).Is("(") && t.closing(0) == len(t.code)-1 {
+		outside := t.code[0].depth + 1
 		t.code = slices.Clone(t.code[1 : len(t.code)-1])
 		for i := range t.code {
-			t.code[i].depth--
+			t.code[i].depth -= outside
 		}
 	}
 	return t
@@ -92,7 +101,7 @@ func (t Text) Computes() bool {
 		switch {
 		case p.Is("select", "values"):
 			listing = true
-		case p.Is("from"):
+		case t.isFrom(i):
 			listing = false
 		case !listing:
 		case p.Is("*"):

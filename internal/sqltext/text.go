@@ -27,7 +27,7 @@ func (s *Syntax) Query(sql string) (Text, error) {
 	if err != nil {
 		return t, err
 	}
-	first := t.code[slices.IndexFunc(t.code, func(p placed) bool { return !p.Is("(") })]
+	first := t.at(slices.IndexFunc(t.code, func(p placed) bool { return !p.Is("(") }))
 	if !first.Is("select", "with", "values", "table") && !t.IsListing() {
 		if first.Kind != Word {
 			return t, errors.New("it is not a query; it should start with SELECT or WITH")

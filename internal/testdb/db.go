@@ -164,3 +164,15 @@ func (db *DB) Int(query string) (n int64) {
 	require.NoError(db.t, db.SQL.QueryRow(db.Quoted(query)).Scan(&n), query)
 	return n
 }
+
+// Schema is the one that unqualified names are in.
+func (db *DB) Schema() string {
+	switch db.Engine {
+	case Postgres:
+		return "public"
+	case SQLite:
+		return "main"
+	default:
+		return db.Name
+	}
+}

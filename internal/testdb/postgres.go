@@ -14,6 +14,9 @@ const CertificateRole = "pg_read_all_settings"
 
 func startPostgres(program string, withTLS bool) (*Server, error) {
 	postgres, err := Need(program)
+	if err == nil {
+		postgres, err = filepath.EvalSymlinks(postgres) // its tools are beside it
+	}
 	if err != nil {
 		return nil, err
 	}

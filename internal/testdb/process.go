@@ -55,7 +55,7 @@ func Need(name string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%s is missing: %w", name, err)
 	}
-	return filepath.EvalSymlinks(strings.TrimSpace(string(out)))
+	return strings.TrimSpace(string(out)), nil
 }
 
 // TempDir lasts until the tests end, and belongs to the user that servers run as.

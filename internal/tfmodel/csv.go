@@ -7,11 +7,27 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/report"
 	"terraform-provider-rowcount/internal/sqltext"
 )
 
-// Cells reads the named columns of a list of objects.
-func Cells(rows tftypes.Value, columns []string) ([][]engine.Value, error) {
+// CSV writes the named columns of a list of objects.
+func CSV(rows, columns tftypes.Value) (string, error) {
+	var names []string
+	for _, name := range as[[]tftypes.Value](columns) {
+		names = append(names, as[string](name))
+	}
+	table, err := cells(rows, names)
+	switch {
+	case err != nil:
+		return "", err
+	case names == nil:
+		return "", errors.New("columns is empty")
+	}
+	return report.CSV(names, table), nil
+}
+
+func cells(rows tftypes.Value, columns []string) ([][]engine.Value, error) {
 	if rows.IsNull() || !hasElements(rows) {
 		return nil, errors.New("rows must be a list of objects; those of a check are null unless include_rows is true")
 	}

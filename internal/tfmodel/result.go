@@ -63,7 +63,9 @@ func (d Draft) With(r Result) Draft {
 	if r.Err != nil {
 		d.set("error", str(r.Err.Error()))
 	} else {
-		maps.Copy(d.values, r.measured())
+		for name, v := range r.measured() {
+			d.set(name, v)
+		}
 	}
 	if r.Polls != nil {
 		d.set("polls", encodePolls(r.Polls))

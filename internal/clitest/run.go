@@ -1,0 +1,146 @@
+package clitest
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+)
+
+// Process is a run of the CLI that has started.
+type Process struct {
+	cmd *exec.Cmd
+	t   testing.TB
+
+	mu     sync.Mutex
+	output strings.Builder
+}
+
+// Start starts the CLI.
+func (p *Project) Start(args ...string) *Process {
+	p.t.Helper()
+	process := &Process{cmd: p.Command(args...), t: p.t}
+	process.cmd.Stdout, process.cmd.Stderr = process, process
+	require.NoError(p.t, process.cmd.Start())
+	p.t.Cleanup(func() { _ = process.cmd.Process.Kill() })
+	return process
+}
+
+func (p *Process) Write(b []byte) (int, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.output.Write(b)
+}
+
+func (p *Process) said() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.output.String()
+}
+
+// Await returns once the CLI has printed a text.
+func (p *Process) Await(text string) {
+	p.t.Helper()
+	for deadline := time.Now().Add(time.Minute); !strings.Contains(p.said(), text); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			require.Fail(p.t, "never said: "+text, p.said())
+		}
+	}
+}
+
+// Interrupt is Ctrl-C.
+func (p *Process) Interrupt() { require.NoError(p.t, p.cmd.Process.Signal(os.Interrupt)) }
+
+// Wait waits for the end.
+func (p *Process) Wait() Run {
+	_ = p.cmd.Wait() // the exit code tells
+	return Run{Code: p.cmd.ProcessState.ExitCode(), Raw: p.said(), t: p.t}
+}
+
+// Measure is Wait, and also gives the most memory that a provider had, in MB. It reads Linux's /proc.
+func (p *Process) Measure() (r Run, peak int) {
+	done := make(chan Run)
+	go func() { done <- p.Wait() }()
+	for {
+		select {
+		case r = <-done:
+			return r, peak
+		case <-time.After(10 * time.Millisecond):
+			peak = max(peak, p.providerPeak())
+		}
+	}
+}
+
+func (p *Process) providerPeak() (peak int) {
+	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", p.cmd.Process.Pid))
+	for _, list := range lists {
+		children, _ := os.ReadFile(list)
+		for child := range strings.FieldsSeq(string(children)) {
+			status, _ := os.ReadFile("/proc/" + child + "/status")
+			var kilobytes int
+			if _, rest, found := strings.Cut(string(status), "VmHWM:"); found && strings.Contains(string(status), "terraform-prov") {
+				_, _ = fmt.Sscan(rest, &kilobytes)
+			}
+			peak = max(peak, kilobytes/1024)
+		}
+	}
+	return peak
+}
+
+// Run is a finished run of the CLI.
+type Run struct {
+	Code int
+	Raw  string
+
+	t testing.TB
+}
+
+// Text is the output on one line, so that Terraform's wrapping does not matter.
+func (r Run) Text() string { return strings.Join(strings.Fields(r.Raw), " ") }
+
+// Exits requires an exit code, and that the provider did not break the protocol.
+func (r Run) Exits(code int) Run {
+	r.t.Helper()
+	require.Equal(r.t, code, r.Code, r.Raw)
+	return r.Omits("Provider produced|Plugin did not respond|DATA RACE")
+}
+
+// OK requires success, or no changes of a plan.
+func (r Run) OK() Run {
+	r.t.Helper()
+	return r.Exits(0)
+}
+
+// Changes requires a plan that has changes.
+func (r Run) Changes() Run {
+	r.t.Helper()
+	return r.Exits(2)
+}
+
+// Fails requires an error that matches.
+func (r Run) Fails(pattern string) Run {
+	r.t.Helper()
+	return r.Exits(1).Says("Error: .*" + pattern)
+}
+
+// Says requires output that matches each pattern.
+func (r Run) Says(patterns ...string) Run {
+	r.t.Helper()
+	for _, pattern := range patterns {
+		require.Regexp(r.t, pattern, r.Text())
+	}
+	return r
+}
+
+// Omits requires output that does not match.
+func (r Run) Omits(pattern string) Run {
+	r.t.Helper()
+	require.NotRegexp(r.t, pattern, r.Text())
+	return r
+}

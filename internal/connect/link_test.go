@@ -1,0 +1,80 @@
+package connect
+
+import (
+	"context"
+	"net"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-provider-rowcount/internal/testdb"
+)
+
+func TestMain(m *testing.M) { testdb.Main(m) }
+
+func TestWhereAURLLeads(t *testing.T) {
+	for url, want := range map[string]struct {
+		location string
+		mode     tlsMode
+	}{
+		"postgres://ci@db.example.test/shop":              {"postgres://db.example.test:5432/shop", verifyFull},
+		"postgres://ci:secret@[::1]":                      {"postgres://[::1]:5432/ci", prefer},
+		"postgres://localhost,db.example.test:1/shop":     {"postgres://localhost:5432,db.example.test:1/shop", verifyFull},
+		"postgres://localhost/shop?host=db.example.test":  {"postgres://db.example.test:5432/shop", verifyFull},
+		"postgres://localhost.example.test/a?user=me@org": {"postgres://localhost.example.test:5432/a", verifyFull},
+		"mysql://me@server:p@ss@LOCALHOST/shop":           {"mysql://LOCALHOST:3306/shop", prefer},
+		"mariadb://[::1]/shop?ssl-mode=VERIFY_IDENTITY":   {"mysql://[::1]:3306/shop", verifyFull},
+		"mysql://db.example.test/shop?useSSL=false":       {"mysql://db.example.test:3306/shop", disable},
+		"trino://ci@db.example.test/hive/web":             {"trino://db.example.test/hive/web", verifyFull},
+		"sqlite:./my data#1?.db":                          {"sqlite:my data#1?.db", prefer},
+	} {
+		l, err := newLink(Settings{URL: url})
+		require.NoError(t, err, url)
+		assert.Equal(t, want.location, l.Location)
+		assert.Equal(t, want.mode, l.tls.mode, url)
+	}
+}
+
+func TestABadURLIsNeverQuoted(t *testing.T) {
+	for url, want := range map[string]string{
+		"postgres://ci:p@secret/w#rd%20 x@host/db":       "`password`",
+		"postgres://ci:12/secret@host/db":                "`password`",
+		"postgres://ci:p@secret?x=y@host/db":             "`password`",
+		"mysql://ci:secret%zz@host/db":                   "`password`",
+		"mysql://ci:secret":                              "`password`",
+		"mysql://ci:secret@tcp(host:3306)/db":            "should look like",
+		"secret:pw@tcp(host)/db":                         "should look like",
+		"host=a password=secret":                         "should look like",
+		"secret.db":                                      "should look like",
+		"postgres://ci:secret@host/db?connect_timeout=x": "not valid",
+		"postgres://ci:secret@host/db?sslmode=secret":    "sslmode must be",
+		"mysql://ci:secret@host/db?multiStatements=true": `"multiStatements" is not supported`,
+		"trino://host/secret":                            "needs a user",
+	} {
+		_, err := Open(Settings{URL: url})
+		require.ErrorContains(t, err, want, url)
+		assert.NotContains(t, err.Error(), "secret")
+	}
+}
+
+func TestAHostThatIsNotLoopbackMustVerify(t *testing.T) {
+	for server, want := range map[string]string{
+		"postgres": "set ca_pem", "mariadb": "set ca_pem", "postgres-plain": "sslmode=disable", "mariadb-plain": "sslmode=disable",
+	} {
+		db := testdb.Start(t, server).NewDB(t)
+		connect := func(params, ca string) error {
+			l, err := newLink(Settings{URL: db.Via(testdb.RemoteName) + params, Password: testdb.Password, CAPEM: ca, Timeout: DefaultTimeout})
+			require.NoError(t, err)
+			l.session.Dial = func(context.Context, string, string) (net.Conn, error) { return net.Dial("tcp", db.Address) }
+			conn, err := l.connect(t.Context())
+			if err == nil {
+				conn.Close()
+			}
+			return err
+		}
+		require.ErrorContains(t, connect("", ""), want)
+		require.NoError(t, connect("?sslmode=disable", ""))
+		assert.Equal(t, want == "set ca_pem", connect("", testdb.CA().Cert) == nil)
+	}
+}

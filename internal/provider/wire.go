@@ -1,0 +1,62 @@
+package provider
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+)
+
+// The framework keeps its own conversions to the protocol private, so the shortcut needs these.
+
+func onWire(diags diag.Diagnostics) (out []*tfprotov6.Diagnostic) {
+	for _, d := range diags {
+		wire := &tfprotov6.Diagnostic{Severity: tfprotov6.DiagnosticSeverityError, Summary: d.Summary(), Detail: d.Detail()}
+		if d.Severity() == diag.SeverityWarning {
+			wire.Severity = tfprotov6.DiagnosticSeverityWarning
+		}
+		if placed, ok := d.(diag.DiagnosticWithPath); ok {
+			wire.Attribute = tftypes.NewAttributePath()
+			for _, step := range placed.Path().Steps() {
+				if index, ok := step.(path.PathStepElementKeyInt); ok {
+					wire.Attribute = wire.Attribute.WithElementKeyInt(int(index))
+				} else {
+					wire.Attribute = wire.Attribute.WithAttributeName(step.String())
+				}
+			}
+		}
+		out = append(out, wire)
+	}
+	return out
+}
+
+// wirePrivate is private state in the framework's format.
+type wirePrivate map[string][]byte
+
+func readPrivate(data []byte) (p wirePrivate, err error) {
+	if p = (wirePrivate{}); len(data) > 0 {
+		err = json.Unmarshal(data, &p)
+	}
+	return p, err
+}
+
+func (p wirePrivate) bytes() (data []byte) {
+	if len(p) > 0 {
+		data, _ = json.Marshal(p) // bytes always encode
+	}
+	return data
+}
+
+func (p wirePrivate) GetKey(_ context.Context, key string) ([]byte, diag.Diagnostics) {
+	return p[key], nil
+}
+
+func (p wirePrivate) SetKey(_ context.Context, key string, value []byte) diag.Diagnostics {
+	if p[key] = value; value == nil {
+		delete(p, key)
+	}
+	return nil
+}

@@ -1,0 +1,64 @@
+package sqltext
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func parsed(t *testing.T, s *Syntax, sql string) Text {
+	t.Helper()
+	text, err := s.Scan(sql)
+	require.NoError(t, err)
+	return text
+}
+
+func TestAggregate(t *testing.T) {
+	for sql, want := range map[string]string{
+		"select count(*) from t":                                        "count true",
+		"( SELECT COUNT ( distinct a, b )::int n FROM t )":              "count true",
+		"with w as (select a from t group by a) select count(1) from w": "count true",
+		"select count(*) from (select a from t group by a) g":           "count true",
+		"select coalesce(sum(a), 0), max(b) from t":                     "sum false",
+		"select a is distinct from b, count(*) from t":                  "count false",
+		"select (select count(*) from t)":                               "count true",
+		"select count(*) from t group by a":                             "",
+		"select count(*) from t having count(*) > 1":                    "",
+		"select count(*) from t union select 1":                         "",
+		"select count(*) filter (where a) over () from t":               "",
+		"select max(a, b), count from t":                                "",
+		"select (select count(*) from u) from t":                        "",
+		"select a from t where b > (select avg(b) from t)":              "",
+		"select 'count(*)' from t":                                      "",
+	} {
+		got := ""
+		if function, alone := parsed(t, &Postgres, sql).Aggregate(); function != "" {
+			got = fmt.Sprint(function, " ", alone)
+		}
+		assert.Equal(t, want, got, sql)
+	}
+}
+
+func TestComputes(t *testing.T) {
+	for sql, want := range map[string]bool{
+		"select *, t.*, a b, 1, 'x' from t where 1 / a > f(b)": false, "select a * b from t": true, "select f(a) from t": true,
+		"select a from (select 1 / b as a from t) s": true, "select a div b from t": true, "select a is distinct from 1 / b from t": true,
+	} {
+		assert.Equal(t, want, parsed(t, &MySQL, sql).Computes(), sql)
+	}
+}
+
+func TestRename(t *testing.T) {
+	path := []string{"shop", "sales", "customers"}
+	for before, after := range map[string]string{
+		`sales.customers.id in (select id from "sales" . /**/ "customers")`: `NEW.id in (select id from NEW)`,
+		`SALES.Customers, shop.sales.customers`:                             `NEW, NEW`,
+	} {
+		assert.Equal(t, after, parsed(t, &Postgres, before).Rename(path, "NEW"))
+	}
+	const others = `customers, sales.customers2, presales.customers, other.sales.customers, sales."Customers", 'sales.customers' -- sales.customers`
+	assert.Equal(t, others, parsed(t, &Postgres, others).Rename(path, "NEW"))
+	assert.Equal(t, `NEW, "sales"."customers"`, parsed(t, &MySQL, "`sales`.`Customers`, \"sales\".\"customers\"").Rename(path[1:], "NEW"))
+}

@@ -1,0 +1,99 @@
+package sqltext
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+var fragments = []string{
+	"select", "where", "with", "count", "from", "a", "E", "1", "1.", "e5", " ", "\n", "\r", "\r\n", "(", ")", "[", "]", "'", `"`, "`", `\`, ";", ",", ".",
+	"--", "-", "#", "/*", "*/", "/*!", "*", "/", ":", "::", ":x", `:"x"`, "$", "$$", "$q$", "$1", "?", "é", "\uFEFF", "\xff", "filter", "over",
+}
+
+func soup(r *rand.Rand, n int) string {
+	var b strings.Builder
+	for range r.IntN(n) {
+		b.WriteString(fragments[r.IntN(len(fragments))])
+	}
+	return b.String()
+}
+
+// holds is what must be true of any text at all.
+func holds(t *testing.T, sql string) {
+	t.Helper()
+	SplitName(sql)
+	for _, s := range Candidates {
+		if tokens, err := s.Tokenize(sql); err == nil {
+			require.Equal(t, sql, Text{Tokens: tokens}.String(), "tokens are the text")
+		}
+		for _, parse := range []func(string) (Text, error){s.Query, s.Predicate} {
+			text, err := parse(sql)
+			if err != nil {
+				continue
+			}
+			text.Aggregate()
+			text.Computes()
+			text.CallsUnknown()
+			require.Equal(t, text.String(), text.Rename([]string{"no such", "table\x00"}, "x"))
+
+			// Nothing in a checked text reaches out of the parentheses that it is put in.
+			wrapped, err := s.Scan("(" + text.String() + ") end")
+			require.NoError(t, err, "%q", sql)
+			require.Equal(t, len(wrapped.code)-2, wrapped.closing(0), "%q", sql)
+			require.Equal(t, text.Tokens, wrapped.Tokens[1:len(wrapped.Tokens)-3], "%q", sql)
+		}
+	}
+}
+
+func TestAnyText(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 10_000 {
+		holds(t, []string{"", "select "}[r.IntN(2)]+soup(r, 10))
+	}
+}
+
+func FuzzAnyText(f *testing.F) {
+	for _, seed := range []string{
+		"select count(*) filter (where a) over () from t where a[1:n] = :x -- c", `select E'\'' 'x', $q$;$q$, :"n" /* /* */ */;`,
+		"with w(a) as (select `a``b`, [c] from s.t) select max(a, 1) from w # c", "where (a = 1.e5);",
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(holds)
+}
+
+func TestWhatIsQuotedOrCommentedIsLeftAlone(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	for range 3000 {
+		s, content := Candidates[r.IntN(len(Candidates))], "x"+soup(r, 8)
+		escaped := content
+		if s.Backslash {
+			escaped = strings.ReplaceAll(escaped, `\`, `\\`)
+		}
+		hidden := []string{
+			"'" + strings.ReplaceAll(escaped, "'", "''") + "'", s.Quote(content),
+			"-- " + strings.NewReplacer("\n", "", "\r", "").Replace(content) + "\n", "/* " + strings.ReplaceAll(content, "*", "") + " */",
+		}[r.IntN(4)]
+		text, err := s.Query("select :a, " + hidden + " , :b;")
+		require.NoError(t, err, "%q", hidden)
+		var variables []string
+		for _, token := range text.Tokens {
+			if token.Kind == Variable || token.Kind == NameVariable {
+				variables = append(variables, token.VariableName())
+			}
+		}
+		require.Equal(t, []string{"a", "b"}, variables, "%q", hidden)
+		assert.Equal(t, []string{content, "t"}, SplitName(s.Quote(content, "t")))
+	}
+}
+
+func TestAnEscapeStringGoesOnAfterALineBreak(t *testing.T) {
+	_, err := Postgres.Query("select E'a' -- c\n'\\';'")
+	require.NoError(t, err)
+	_, err = Postgres.Query("select E'a'\n'\\'' ); delete from t; --'")
+	require.Error(t, err)
+}
