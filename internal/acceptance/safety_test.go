@@ -75,10 +75,10 @@ func TestMemoryStaysBounded(t *testing.T) {
 			{fmt.Sprintf("sql = \"select %s as v\"\n include_rows = true", cell), "too large", 500},
 			{fmt.Sprintf("sql = %q\n equal_to = 0", db.Series(1e6)), "has 1000000 rows", 100},
 		} {
-			r, peak := clitest.New(t, db).Config("data \"rowcount_check\" \"c\" {\n%s\n}", tc.arguments).Start("plan").Measure()
+			r, used := clitest.New(t, db).Config("data \"rowcount_check\" \"c\" {\n%s\n}", tc.arguments).Start("plan").Measure()
 			r.Says(tc.outcome)
 			if runtime.GOOS == "linux" && !clitest.Raced() {
-				assert.Less(t, peak, tc.megabytes, tc.outcome)
+				assert.Less(t, used.Megabytes, tc.megabytes, tc.outcome)
 			}
 		}
 	}, testdb.Postgres, testdb.MySQL, testdb.SQLite)

@@ -55,8 +55,8 @@ func (w work) ours(b *testing.B, db *testdb.DB, address string) *clitest.Project
 		Config("%s", counting("rowcount_check", fmt.Sprintf("table = %q\n where = %q", w.table, w.where), "row_count", w.n))
 }
 
-func (w work) theirs(b *testing.B, db *testdb.DB, address string) side {
-	return peer(b, db, address, counting("sql_query", fmt.Sprintf("query = %q", w.sql()), "result[0].n", w.n))
+func (w work) theirs(b *testing.B, db *testdb.DB, address, settings string) side {
+	return peer(b, db, address, settings, counting("sql_query", fmt.Sprintf("query = %q", w.sql()), "result[0].n", w.n))
 }
 
 func floor(b *testing.B, n int) side {
@@ -73,20 +73,31 @@ func (w work) run(b *testing.B, db *testdb.DB) {
 		statements[i] = strings.ReplaceAll(w.sql(), "${count.index}", fmt.Sprint(i))
 	}
 	one := work{table: "small", where: "id = 1", n: 1}
-	seconds, answers := race(planning(b, w.ours(b, db, address)), planning(b, one.ours(b, db, address)),
-		w.theirs(b, db, address), one.theirs(b, db, address), floor(b, w.n), client(b, db, address, statements))
-	require.Equal(b, answers[5], answers[0])
-	row(b, w.name, seconds, answers)
+	answers := contest{
+		ours: planning(b, w.ours(b, db, address)), ourOne: planning(b, one.ours(b, db, address)),
+		peer: w.theirs(b, db, address, asItComes), tunedPeer: w.theirs(b, db, address, tuned), peerOne: one.theirs(b, db, address, tuned),
+		floor: floor(b, w.n), client: client(b, db, address, statements),
+	}.run(b, w.name)
+	require.Equal(b, answers[1], answers[0])
 }
 
-// row takes the sides in this order: ours, ours with one check, the same two of the peer, the floor, the client.
-func row(b *testing.B, name string, seconds []float64, answers []string) {
-	net, peerNet := seconds[0]-seconds[1], "- | -"
-	if answers[2] != "" {
-		require.Equal(b, answers[0], answers[2])
-		peerNet = fmt.Sprintf("%.2f | %.1fx", seconds[2]-seconds[3], (seconds[2]-seconds[3])/net)
+// contest is one row of the table. Each provider's time for one check is taken off before any ratio.
+type contest struct{ ours, client, floor, ourOne, peerOne, peer, tunedPeer side }
+
+func (c contest) run(b *testing.B, name string) (answers []string) {
+	seconds, answers := race(c.ours, c.client, c.floor, c.ourOne, c.peerOne, c.peer, c.tunedPeer)
+	net := seconds[0] - seconds[3]
+	fmt.Printf("| %s | %s | %.2f | %.2f | %.2f | %.2f |", name, strings.Split(b.Name(), "/")[1], seconds[0], seconds[2], seconds[1], net)
+	for i := 5; i < len(seconds); i++ {
+		if answers[i] == "" {
+			fmt.Print(" |")
+			continue
+		}
+		require.Equal(b, answers[0], answers[i])
+		fmt.Printf(" %.2f (%.1fx) |", seconds[i]-seconds[4], (seconds[i]-seconds[4])/net)
 	}
-	fmt.Printf("| %s | %s | %.2f | %.2f | %.2f | %.2f | %s |\n", name, strings.Split(b.Name(), "/")[1], seconds[0], seconds[4], seconds[5], net, peerNet)
+	fmt.Println()
+	return answers
 }
 
 func BenchmarkSmallChecks(b *testing.B) {
@@ -98,8 +109,9 @@ func BenchmarkSmallChecks(b *testing.B) {
 			work{"300 small checks, 20 ms away", "small", "id <= ${count.index}", 300, 20 * time.Millisecond}.run(b, db)
 		}
 		seconds, _ := race(planning(b, work{table: "small", where: "id = 1", n: 1}.ours(b, db, db.Address)), floor(b, 1))
-		_, peak := many.ours(b, db, db.Address).Start("plan").Measure()
-		fmt.Printf("one check: %.3f s, %.2f times the floor; 1,000 checks: %d MB\n", seconds[0], seconds[0]/seconds[1], peak)
+		_, used := many.ours(b, db, db.Address).Start("plan").Measure()
+		fmt.Printf("one check: %.3f s, %.2f times the floor; the provider on 1,000 checks: %.2f s, %d MB\n",
+			seconds[0], seconds[0]/seconds[1], used.Seconds, used.Megabytes)
 	})
 }
 
@@ -122,13 +134,13 @@ func BenchmarkRows(b *testing.B) {
 		sides := func(sql string) (ours, theirs side) {
 			const result = "%s[length(c.%[1]s) - 1].id"
 			return planning(b, clitest.New(b, db).Config("%s", counting("rowcount_check", fmt.Sprintf("sql = %q\n include_rows = true", sql), fmt.Sprintf(result, "rows"), 1))),
-				peer(b, db, db.Address, counting("sql_query", fmt.Sprintf("query = %q", sql), fmt.Sprintf(result, "result"), 1))
+				peer(b, db, db.Address, tuned, counting("sql_query", fmt.Sprintf("query = %q", sql), fmt.Sprintf(result, "result"), 1))
 		}
 		const all = "select * from wide order by id"
 		ours, theirs := sides(all)
 		ourOne, theirOne := sides(all + " limit 1")
-		seconds, answers := race(ours, ourOne, theirs, theirOne, floor(b, 1), client(b, db, db.Address, []string{all}))
-		row(b, "10,000 rows of 10 columns", seconds, answers)
+		contest{ours: ours, ourOne: ourOne, tunedPeer: theirs, peerOne: theirOne, floor: floor(b, 1), client: client(b, db, db.Address, []string{all})}.
+			run(b, "10,000 rows of 10 columns")
 	})
 }
 

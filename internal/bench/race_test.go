@@ -62,8 +62,11 @@ func planning(b *testing.B, p *clitest.Project, args ...string) side {
 	}
 }
 
-// peer is paultyng/sql, if ROWCOUNT_BENCH_PEER gives its binary. It keeps ten idle connections, as we do.
-func peer(b *testing.B, db *testdb.DB, address, config string) side {
+// The peer's settings: its defaults, and its fastest, with which it keeps ten connections open as we do.
+const asItComes, tuned = "", "max_idle_conns = 10"
+
+// peer is paultyng/sql, if ROWCOUNT_BENCH_PEER gives its binary.
+func peer(b *testing.B, db *testdb.DB, address, settings, config string) side {
 	binary := os.Getenv("ROWCOUNT_BENCH_PEER")
 	if binary == "" || db.Engine == testdb.SQLite {
 		return nil
@@ -73,7 +76,7 @@ func peer(b *testing.B, db *testdb.DB, address, config string) side {
 		dsn = fmt.Sprintf("mysql://owner:%s@tcp(%s)/%s?tls=skip-verify", testdb.Password, address, db.Name)
 	}
 	const source = "terraform.local/local/sql"
-	p := clitest.Bare(b).Config("provider \"sql\" {\n url = %q\n max_idle_conns = 10\n}\n%s", dsn, config)
+	p := clitest.Bare(b).Config("provider \"sql\" {\n url = %q\n %s\n}\n%s", dsn, settings, config)
 	p.Write("versions.tf", fmt.Sprintf("terraform {\n required_providers {\n sql = { source = %q }\n }\n}", source))
 	p.Override(source, filepath.Dir(binary))
 	return func() string { return cmp.Or(answer.FindString(p.Run("plan").Text()), crashed) }

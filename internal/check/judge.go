@@ -99,7 +99,8 @@ func (r *run) judgeValue(o *Outcome) error {
 	case r.Limited():
 		return argument.Named("value_column").Errorf("the value of %s is not a number, so no limit can apply to it; cast it in the query", column)
 	default:
-		o.Passed = true
+		// A look-up may fetch a secret, and summaries reach logs and reports.
+		o.Passed, o.Summary = true, fmt.Sprintf("%s has a value for %s", r.Name, column)
 	}
 	return nil
 }

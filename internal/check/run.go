@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/shopspring/decimal"
@@ -97,10 +98,12 @@ func (r *run) measureOnce(ctx context.Context) (Outcome, error) {
 // mend tries each remedy at most once. If there is none, it gives the error to report.
 func (r *run) mend(ctx context.Context, err error) (bool, error) {
 	switch fault := engine.FaultOf(err); {
-	case fault == engine.MissingTable && r.SQL == "" && !r.lookedUp:
+	case (fault == engine.MissingTable || fault == engine.HiddenTable) && r.SQL == "" && !r.lookedUp:
 		written := r.path
-		if _, err := r.lookUp(ctx); err != nil {
-			return false, err
+		if _, notFound := r.lookUp(ctx); notFound != nil && fault == engine.HiddenTable {
+			return false, fmt.Errorf("%w; as far as this user can see, %s", err, notFound.Error())
+		} else if notFound != nil {
+			return false, notFound
 		}
 		return !slices.Equal(written, r.path[max(0, len(r.path)-len(written)):]), err
 	case fault == engine.MissingColumn && len(r.GroupBy) > 0 && !r.keysLookedUp:

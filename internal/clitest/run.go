@@ -1,10 +1,8 @@
 package clitest
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -61,36 +59,6 @@ func (p *Process) Interrupt() { require.NoError(p.t, p.cmd.Process.Signal(os.Int
 func (p *Process) Wait() Run {
 	_ = p.cmd.Wait() // the exit code tells
 	return Run{Code: p.cmd.ProcessState.ExitCode(), Raw: p.said(), t: p.t}
-}
-
-// Measure is Wait, and also gives the most memory that a provider had, in MB. It reads Linux's /proc.
-func (p *Process) Measure() (r Run, peak int) {
-	done := make(chan Run)
-	go func() { done <- p.Wait() }()
-	for {
-		select {
-		case r = <-done:
-			return r, peak
-		case <-time.After(10 * time.Millisecond):
-			peak = max(peak, p.providerPeak())
-		}
-	}
-}
-
-func (p *Process) providerPeak() (peak int) {
-	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", p.cmd.Process.Pid))
-	for _, list := range lists {
-		children, _ := os.ReadFile(list)
-		for child := range strings.FieldsSeq(string(children)) {
-			status, _ := os.ReadFile("/proc/" + child + "/status")
-			var kilobytes int
-			if _, rest, found := strings.Cut(string(status), "VmHWM:"); found && strings.Contains(string(status), "terraform-prov") {
-				_, _ = fmt.Sscan(rest, &kilobytes)
-			}
-			peak = max(peak, kilobytes/1024)
-		}
-	}
-	return peak
 }
 
 // Run is a finished run of the CLI.

@@ -20,7 +20,7 @@ const (
 	unwritten tlsMode = iota
 	disable
 	prefer
-	require
+	encrypt // without verifying
 	verifyCA
 	verifyFull
 )
@@ -30,7 +30,7 @@ var tlsModes = map[string]tlsMode{
 	"":        unwritten,
 	"disable": disable, "disabled": disable, "false": disable,
 	"allow": prefer, "prefer": prefer, "preferred": prefer,
-	"require": require, "required": require, "skip-verify": require,
+	"require": encrypt, "required": encrypt, "skip-verify": encrypt,
 	"verify-ca":   verifyCA,
 	"verify-full": verifyFull, "verify-identity": verifyFull, "true": verifyFull,
 }
@@ -71,7 +71,7 @@ func readTLS(t target, s Settings) (tlsPolicy, error) {
 			return p, argument.Named("ca_pem").Errorf("the CA holds no PEM certificate; ca_pem takes the text, as in file(\"ca.pem\")")
 		}
 		// Whoever names a CA wants it checked.
-		if p.mode == prefer || p.mode == require {
+		if p.mode == prefer || p.mode == encrypt {
 			p.mode = verifyCA
 		}
 		p.mode = cmp.Or(p.mode, verifyFull)

@@ -17,6 +17,7 @@ const (
 	NoTLS                        // the server does not speak TLS
 	TimedOut                     // a query took longer than its timeout
 	MissingTable                 // or a missing schema
+	HiddenTable                  // it is missing or may not be read; the server does not say which
 	MissingColumn                // of the query
 	DuplicateColumn              // in a subquery
 )

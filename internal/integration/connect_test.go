@@ -1,7 +1,6 @@
 package integration
 
 import (
-	"crypto/tls"
 	"fmt"
 	"io"
 	"log"
@@ -121,10 +120,7 @@ func behindHTTPS(t *testing.T, db *testdb.DB) string {
 		r.Header["X-Forwarded-For"] = nil
 		proxy.ServeHTTP(w, r)
 	}))
-	issued := testdb.CA().Issue("localhost")
-	pair, err := tls.X509KeyPair([]byte(issued.Cert), []byte(issued.Key))
-	require.NoError(t, err)
-	server.TLS = &tls.Config{Certificates: []tls.Certificate{pair}}
+	server.TLS = testdb.ServerTLS()
 	server.Config.ErrorLog = log.New(io.Discard, "", 0)
 	server.StartTLS()
 	t.Cleanup(server.Close)

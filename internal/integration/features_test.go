@@ -29,13 +29,14 @@ func TestValueColumn(t *testing.T) {
 			{value("select 0 as v", nil), false, "it has V = 0; expected more than 0"},
 			{value("select 1 = 1 as v", limit("equal_to", "1")), true, ""},
 			{value("select 9007199254740993 as v", limit("at_most", "9007199254740992")), false, ""},
-			{value("select status as v from orders where id = 3", nil), true, `it has V = "open"`},
+			{value("select status as v from orders where id = 3", nil), true, "it has a value for V"},
 			{value("select max(id) as v from orders where id < 0", limit("at_most", "5")), false, "it has V = null; expected a value"},
 			{value("select id as v from orders where id < 0", limit("at_most", "5")), false, "it has no row; expected one with a value for V"},
 		} {
 			o := c.run(tc.spec)
 			assert.Equal(t, tc.passed, o.Passed, tc.spec.SQL)
 			assert.Contains(t, o.Summary, tc.summary)
+			assert.NotContains(t, o.Summary, "open", "text that is looked up may be a secret")
 		}
 		c.refuses(value("select id as v from orders", nil), "more than one")
 		c.refuses(value("select '5' as v", limit("at_least", "1")), "not a number")

@@ -215,3 +215,15 @@ func TestPostgresBackslashStrings(t *testing.T) {
 		assert.Equal(t, text("';"), open(t, db).rows(`select '\';' as v`)[0][0])
 	}, testdb.Postgres)
 }
+
+func TestNamesForAUserWithGrantsOnSingleTables(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
+		db.Fill("orders", 2)
+		user := testdb.Unique("narrow")
+		db.NewUser(user, "")
+		db.Exec("revoke select on "+db.Name+".* from "+user, "grant select on orders to "+user)
+		c := openWith(t, db, connect.Settings{URL: db.URLAt(user, db.Address)})
+		assert.EqualValues(t, 2, c.count(table("Orders")))
+		c.refuses(table("ordres"), `denied.*nearest names are "orders"`)
+	}, testdb.MySQL)
+}

@@ -97,3 +97,14 @@ func TestAReadOnlyReplica(t *testing.T) {
 	assert.Equal(t, "true", c.rows("select pg_is_in_recovery()")[0][0].Text)
 	c.crowd(20)
 }
+
+func TestASilentServerIsGivenUpOnOnceForAllChecks(t *testing.T) {
+	db := testdb.Start(t, "postgres").NewDB(t)
+	t.Parallel()
+	relay := testdb.NewRelay(t, db.Address, 0)
+	relay.Stalled.Store(true)
+	for _, o := range openWith(t, db, connect.Settings{URL: db.Via(relay.Address), MaxConnections: 2}).together(filtered("id = %d", 20)) {
+		require.ErrorContains(t, o.Err, "no answer within 15s")
+	}
+	assert.EqualValues(t, 2, relay.Accepted.Load())
+}

@@ -76,7 +76,11 @@ func (s *Sharer) Count(ctx context.Context, d *engine.Dialect, r Request, alone 
 	case first:
 		return s.lead(ctx, d, t, r, alone)
 	}
-	return s.finish(ctx, s.apply(ctx, d, t, r), r, alone)
+	m, err := s.apply(ctx, d, t, r)
+	if engine.FaultOf(err) == engine.TimedOut {
+		return 0, err // at a lock, which the count would only wait for again
+	}
+	return s.finish(ctx, m, r, alone)
 }
 
 func (s *Sharer) table(r Request) *table {
@@ -108,7 +112,7 @@ func (s *Sharer) lead(ctx context.Context, d *engine.Dialect, t *table, r Reques
 		if time.Since(start) > stillYoung {
 			break
 		}
-		if m := s.apply(ctx, d, t, r); m != nil {
+		if m, _ := s.apply(ctx, d, t, r); m != nil {
 			giveUp()
 			<-done
 			return s.finish(ctx, m, r, alone)
@@ -119,24 +123,24 @@ func (s *Sharer) lead(ctx context.Context, d *engine.Dialect, t *table, r Reques
 }
 
 // apply asks the planner, and joins a batch if the count is a costly scan.
-func (s *Sharer) apply(ctx context.Context, d *engine.Dialect, t *table, r Request) *member {
+func (s *Sharer) apply(ctx context.Context, d *engine.Dialect, t *table, r Request) (*member, error) {
 	s.locked(func() { t.asking++ })
 	cost, err := d.Cost(ctx, s.db.Runner(r.Timeout), r.Table, r.sql())
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	t.asking--
 	if err != nil {
-		return nil
+		return nil, err
 	}
 	if !cost.Scan || cost.Rows < engine.CostlyRows {
 		t.cheap[r.Pattern], t.small = true, cost.Scan && !t.costly
-		return nil
+		return nil, nil
 	}
 	if !t.costly {
 		t.costly, t.small = true, false
 		close(t.company)
 	}
-	return s.join(ctx, d, t, r, cost)
+	return s.join(ctx, d, t, r, cost), nil
 }
 
 func (s *Sharer) finish(ctx context.Context, m *member, r Request, alone Alone) (int64, error) {

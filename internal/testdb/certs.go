@@ -4,6 +4,7 @@ import (
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
+	"crypto/tls"
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"encoding/pem"
@@ -49,6 +50,12 @@ func (ca Certificate) sign(template *x509.Certificate) Certificate {
 		Key:    string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(key))})),
 		parsed: must(x509.ParseCertificate(der)), signer: key,
 	}
+}
+
+// ServerTLS is for a server that a test runs itself.
+func ServerTLS() *tls.Config {
+	issued := CA().Issue("localhost")
+	return &tls.Config{Certificates: []tls.Certificate{must(tls.X509KeyPair([]byte(issued.Cert), []byte(issued.Key)))}}
 }
 
 func tlsFiles() map[string]string {

@@ -30,6 +30,7 @@ var faults = map[uint16]engine.Fault{
 	1103: engine.MissingTable,    // impossible table name
 	1109: engine.MissingTable,    // unknown in information_schema
 	1146: engine.MissingTable,    // no such table
+	1142: engine.HiddenTable,     // command denied
 	1054: engine.MissingColumn,   // unknown column
 	1060: engine.DuplicateColumn, // duplicate column name
 	1166: engine.DuplicateColumn, // an expression too long to be a column's name
