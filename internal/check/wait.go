@@ -29,13 +29,21 @@ type Clock interface {
 }
 
 // RealClock is the wall clock.
-type RealClock struct{}
+type RealClock struct {
+	// Resting are the databases whose idle connections are closed for each pause.
+	Resting []*Database
+}
 
 // Now is time.Now.
 func (RealClock) Now() time.Time { return time.Now() }
 
 // After is time.After.
-func (RealClock) After(d time.Duration) <-chan time.Time { return time.After(d) }
+func (c RealClock) After(d time.Duration) <-chan time.Time {
+	for _, db := range c.Resting {
+		db.Rest()
+	}
+	return time.After(d)
+}
 
 // lastPollGrace lets a poll that starts at the deadline finish.
 const lastPollGrace = 2 * time.Second

@@ -22,6 +22,7 @@ type Provider struct {
 
 	dataSources map[string]*dataSource
 	resources   map[string]*assertion
+	ephemeral   *ephemeralCheck
 }
 
 // The names of the kinds.
@@ -47,6 +48,8 @@ func New(version string) *Provider {
 		comparisonName: {p.kind(comparisonName, tfmodel.Comparison(tfmodel.Resource),
 			"Counts the same tables in two databases, and fails the apply, before its dependents, while they differ.")},
 	}
+	p.ephemeral = &ephemeralCheck{p.kind(checkName, tfmodel.Check(tfmodel.Ephemeral),
+		"Counts rows at plan and again at apply, also from a saved plan, and leaves nothing in state.")}
 	return p
 }
 
@@ -94,9 +97,7 @@ func (p *Provider) Resources(context.Context) (all []func() resource.Resource) {
 
 // EphemeralResources lists them.
 func (p *Provider) EphemeralResources(context.Context) []func() ephemeral.EphemeralResource {
-	e := &ephemeralCheck{p.kind(checkName, tfmodel.Check(tfmodel.Ephemeral),
-		"Counts rows at plan and again at apply, also from a saved plan, and leaves nothing in state.")}
-	return []func() ephemeral.EphemeralResource{func() ephemeral.EphemeralResource { return e }}
+	return []func() ephemeral.EphemeralResource{func() ephemeral.EphemeralResource { return p.ephemeral }}
 }
 
 // Actions lists them.

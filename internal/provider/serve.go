@@ -2,6 +2,7 @@ package provider
 
 import (
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -15,6 +16,11 @@ const Address = "terraform.local/local/rowcount"
 
 // Serve answers Terraform until it is told to stop.
 func Serve(version string) error {
+	// The live heap is tiny, so the collector would run every few calls. These pages are never touched, and
+	// unlike a higher GOGC they cost nothing when a large result is in memory.
+	ballast := make([]byte, 16<<20)
+	defer runtime.KeepAlive(ballast)
+
 	p := New(version)
 	defer p.Close()
 	server := providerserver.NewProtocol6(p)()

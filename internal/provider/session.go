@@ -121,11 +121,8 @@ func (s *session) wait(ctx context.Context, g *tfmodel.Gate, baseline *decimal.D
 	}
 	databases, _ := s.databases(g) // run reports the error
 	var polls []tfmodel.Poll
-	verdict := w.Poll(ctx, check.RealClock{}, g.Name, func(ctx context.Context, attempt int) check.Verdict {
+	verdict := w.Poll(ctx, check.RealClock{Resting: databases}, g.Name, func(ctx context.Context, attempt int) check.Verdict {
 		latest := s.run(ctx, g, baseline)
-		for _, db := range databases {
-			db.Rest()
-		}
 		if ctx.Err() == nil {
 			o, polls = latest, append(polls, tfmodel.Poll{RowCount: latest.RowCount, Passed: latest.Passed})
 			headline, _, _ := strings.Cut(latest.Summary, "\n")

@@ -33,6 +33,11 @@ func (s shortcut) ValidateResourceConfig(_ context.Context, req *tfprotov6.Valid
 	return &tfprotov6.ValidateResourceConfigResponse{Diagnostics: diags}, err
 }
 
+func (s shortcut) ValidateEphemeralResourceConfig(_ context.Context, req *tfprotov6.ValidateEphemeralResourceConfigRequest) (*tfprotov6.ValidateEphemeralResourceConfigResponse, error) {
+	diags, err := s.p.ephemeral.validateRaw(req.Config)
+	return &tfprotov6.ValidateEphemeralResourceConfigResponse{Diagnostics: diags}, err
+}
+
 func (k kind) validateRaw(wire *tfprotov6.DynamicValue) ([]*tfprotov6.Diagnostic, error) {
 	config, err := wire.Unmarshal(k.Type)
 	if err != nil {
@@ -42,14 +47,33 @@ func (k kind) validateRaw(wire *tfprotov6.DynamicValue) ([]*tfprotov6.Diagnostic
 }
 
 func (s shortcut) ReadDataSource(ctx context.Context, req *tfprotov6.ReadDataSourceRequest) (*tfprotov6.ReadDataSourceResponse, error) {
-	d := s.p.dataSources[req.TypeName]
-	config, err := req.Config.Unmarshal(d.Type)
+	state, diags, err := s.p.dataSources[req.TypeName].onceRaw(ctx, req.Config)
+	return &tfprotov6.ReadDataSourceResponse{State: state, Diagnostics: diags}, err
+}
+
+func (s shortcut) OpenEphemeralResource(ctx context.Context, req *tfprotov6.OpenEphemeralResourceRequest) (*tfprotov6.OpenEphemeralResourceResponse, error) {
+	result, diags, err := s.p.ephemeral.onceRaw(ctx, req.Config)
+	return &tfprotov6.OpenEphemeralResourceResponse{Result: result, Diagnostics: diags}, err
+}
+
+func (k kind) onceRaw(ctx context.Context, given *tfprotov6.DynamicValue) (*tfprotov6.DynamicValue, []*tfprotov6.Diagnostic, error) {
+	config, err := given.Unmarshal(k.Type)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	state, diags := d.once(ctx, config, nil)
-	wire, err := tfprotov6.NewDynamicValue(d.Type, state)
-	return &tfprotov6.ReadDataSourceResponse{State: &wire, Diagnostics: onWire(diags)}, err
+	result, diags := k.once(ctx, config, nil)
+	wire, err := tfprotov6.NewDynamicValue(k.Type, result)
+	return &wire, onWire(diags), err
+}
+
+func (s shortcut) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
+	if a := s.p.resources[req.TypeName]; a != nil && req.Version == stateVersion {
+		if state, err := req.RawState.Unmarshal(a.Type); err == nil {
+			wire, err := tfprotov6.NewDynamicValue(a.Type, state)
+			return &tfprotov6.UpgradeResourceStateResponse{UpgradedState: &wire}, err
+		}
+	}
+	return s.framework.UpgradeResourceState(ctx, req)
 }
 
 func (s shortcut) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
