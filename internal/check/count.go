@@ -35,7 +35,7 @@ func (r *run) countUpTo(ctx context.Context, bound int64) (int64, error) {
 	switch {
 	case r.streams():
 		c := collector{countOnly: true, enough: bound}
-		err := r.query(ctx, r.rowsSQL(false, 0), false, &c)
+		err := r.query(ctx, r.rowsSQL(false, 0), engine.Query{}, &c)
 		return c.count, err
 	case bound > 0:
 		list := engine.Raw("1 AS one")
@@ -61,7 +61,7 @@ func (r *run) mayShare() bool {
 
 func (r *run) scalar(ctx context.Context, sql engine.SQL) (int64, error) {
 	var c collector
-	if err := r.query(ctx, sql, false, &c); err != nil {
+	if err := r.query(ctx, sql, engine.Query{Count: true}, &c); err != nil {
 		return 0, err
 	}
 	if len(c.Rows) != 1 {
@@ -94,7 +94,7 @@ func (r *run) estimate(ctx context.Context) (Outcome, error) {
 func (r *run) split(ctx context.Context) (Outcome, error) {
 	var c collector
 	sql := r.selecting(false, slices.Concat([]engine.SQL{r.branch}, r.aggregates())...)
-	if err := r.query(ctx, engine.Format("%s GROUP BY 1", sql), false, &c); err != nil {
+	if err := r.query(ctx, engine.Format("%s GROUP BY 1", sql), engine.Query{}, &c); err != nil {
 		return Outcome{}, err
 	}
 	o := Outcome{RowCount: new(int64), Branches: make([]BranchCount, len(r.Split))}

@@ -35,7 +35,7 @@ func (r *run) groups(ctx context.Context) (Outcome, error) {
 	}
 	sql := engine.Format("%s GROUP BY %s", r.selecting(false, slices.Concat(keys, r.aggregates())...), engine.Join(by, ", "))
 	c := r.collectAtMost("groups")
-	if err := r.query(ctx, limited(sql, c.most+1), false, c); err != nil {
+	if err := r.query(ctx, limited(sql, c.most+1), engine.Query{}, c); err != nil {
 		return Outcome{}, err
 	}
 	o := Outcome{RowCount: new(int64), Groups: make([]Group, len(c.Rows))}

@@ -43,7 +43,7 @@ func (r *run) withRows(ctx context.Context) (Outcome, error) {
 			engine.Join(r.keyList("numbered"), ", "), numbered), 2
 	}
 	unordered := !r.text.HasClause("order", "by")
-	if err := r.query(ctx, sql, unordered, c); err != nil {
+	if err := r.query(ctx, sql, engine.Query{Steady: unordered}, c); err != nil {
 		return Outcome{}, err
 	}
 	if unordered && r.dialect.Unordered {
@@ -122,7 +122,7 @@ func distinctNames(columns []engine.Column) error {
 func (r *run) value(ctx context.Context) (Outcome, error) {
 	at := argument.Named("value_column")
 	c := &collector{most: 1, tooMany: at.Errorf("value_column needs at most one row, but there is more than one; narrow the query, or add LIMIT 1")}
-	if err := r.query(ctx, r.rowsSQL(false, 2), false, c); err != nil {
+	if err := r.query(ctx, r.rowsSQL(false, 2), engine.Query{}, c); err != nil {
 		return Outcome{}, err
 	}
 	column, err := catalog.Column(c.Header, r.ValueColumn)
@@ -157,7 +157,7 @@ func (r *run) sample(ctx context.Context, o *Outcome) string {
 	rows := o.Rows
 	if rows == nil || unmet != nil {
 		c := &collector{enough: int64(r.ShowRows)}
-		if err := r.query(ctx, r.rowsSQL(true, c.enough), false, c); err != nil {
+		if err := r.query(ctx, r.rowsSQL(true, c.enough), engine.Query{}, c); err != nil {
 			return fmt.Sprintf("The rows cannot be shown: %s", conceal(err, r.Variables))
 		}
 		rows = &c.Result

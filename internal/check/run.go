@@ -152,8 +152,9 @@ func (r *run) place(err error) error {
 // errEnough ends a query whose remaining rows are not needed.
 var errEnough = errors.New("enough rows")
 
-func (r *run) query(ctx context.Context, sql engine.SQL, steady bool, c *collector) error {
-	err := r.db.Query(ctx, sql, engine.Query{Timeout: r.Timeout, Steady: steady}, c)
+func (r *run) query(ctx context.Context, sql engine.SQL, q engine.Query, c *collector) error {
+	q.Timeout = r.Timeout
+	err := r.db.Query(ctx, sql, q, c)
 	r.warnings = append(r.warnings, c.warnings...)
 	if errors.Is(err, errEnough) {
 		return nil

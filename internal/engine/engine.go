@@ -68,6 +68,8 @@ type Query struct {
 	Timeout time.Duration
 	// Steady asks for the same order of rows each time, at some cost in speed.
 	Steady bool
+	// Count marks a query that starts with SELECT and aggregates all its rows into one.
+	Count bool
 	// Catalog marks a query about tables rather than data; it has no warnings worth fetching.
 	Catalog bool
 }

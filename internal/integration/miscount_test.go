@@ -33,8 +33,13 @@ func TestMySQLWarningsReachTheUser(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		db.Shop()
 		c := openWith(t, db, connect.Settings{MaxConnections: 1})
-		for _, s := range []check.Spec{where("orders", "status = 0"), {SQL: "select * from orders where status = 0", IncludeRows: true}} {
-			assert.Contains(t, strings.Join(c.run(s).Warnings, ""), "Truncated incorrect")
+		for _, s := range []check.Spec{
+			where("orders", "status = 0"), where("orders", "placed > 'junk'"), where("orders", "id = 'junk'"), query("select 'junk' + 1"),
+			{SQL: "select id from orders where status = :zero", Variables: engine.Variables{"zero": {number("0")}}, Mode: check.Bounded},
+			{SQL: "select * from orders where status = 0", IncludeRows: true},
+		} {
+			o := c.try(s)
+			assert.Regexp(t, "(?i)incorrect", fmt.Sprint(o.Warnings, o.Err), s) // MySQL refuses the junk date
 			assert.Empty(t, c.run(query("select 1")).Warnings, "a warning is its own query's")
 		}
 		if db.MariaDB {

@@ -3,7 +3,9 @@ package integration
 import (
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -75,7 +77,7 @@ func TestADeadPooledConnectionIsReplaced(t *testing.T) {
 	}, testdb.Postgres, testdb.MySQL)
 }
 
-func TestOneRoundTripOnPostgresAndTwoOnMySQL(t *testing.T) {
+func TestRoundTrips(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		db.Shop()
 		relay := testdb.NewRelay(t, db.Address, 0)
@@ -84,7 +86,11 @@ func TestOneRoundTripOnPostgresAndTwoOnMySQL(t *testing.T) {
 			c.run(s)
 			before := relay.Requests.Load()
 			c.run(s)
-			assert.Equal(t, map[testdb.Engine]int64{testdb.Postgres: 1, testdb.MySQL: 2}[db.Engine], relay.Requests.Load()-before)
+			want := int64(1)
+			if db.Engine == testdb.MySQL && (!db.MariaDB || s.IncludeRows) {
+				want++ // for the warnings
+			}
+			assert.Equal(t, want, relay.Requests.Load()-before)
 		}
 	}, testdb.Postgres, testdb.MySQL)
 }
@@ -107,4 +113,22 @@ func TestASilentServerIsGivenUpOnOnceForAllChecks(t *testing.T) {
 		require.ErrorContains(t, o.Err, "no answer within 15s")
 	}
 	assert.EqualValues(t, 2, relay.Accepted.Load())
+}
+
+func TestASQLiteFileThatIsWrittenAllTheTime(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
+		db.Fill("t", 100)
+		db.Fill("log", 0)
+		var writer sync.WaitGroup
+		var done atomic.Bool
+		defer writer.Wait()
+		defer done.Store(true)
+		writer.Go(func() {
+			for ; !done.Load(); time.Sleep(time.Millisecond) {
+				_, _ = db.SQL.Exec("insert into log values (1)")
+			}
+		})
+		open(t, db).crowd(1000)
+		assert.Positive(t, db.Int("select count(*) from log"))
+	}, testdb.SQLite)
 }

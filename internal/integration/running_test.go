@@ -130,3 +130,18 @@ func TestHugeResultsAreRefused(t *testing.T) {
 		assert.EqualValues(t, 1, c.count(query("select 1")))
 	})
 }
+
+func TestNoQueryIsKilledOnAnotherServer(t *testing.T) {
+	db, other := testdb.Start(t, "mariadb").NewDB(t), testdb.Start(t, "mariadb-plain").NewDB(t)
+	t.Parallel()
+	other.Exec("create database " + db.Name)
+	balancer := testdb.NewRelay(t, db.Address, 0)
+	c := openWith(t, db, connect.Settings{URL: db.Via(balancer.Address) + "?sslmode=disable"})
+	c.run(one)
+	balancer.Retarget(other.Address)
+	s, _ := endless(db)
+	s.Timeout = 200 * time.Millisecond
+	c.refuses(s, "timed out")
+	assert.EqualValues(t, 2, balancer.Accepted.Load())
+	assert.Zero(t, other.Int("select variable_value from information_schema.global_status where variable_name = 'COM_KILL'"))
+}

@@ -91,7 +91,7 @@ func interrupted(g *tfmodel.Gate) diag.Diagnostics {
 
 func invalid(g *tfmodel.Gate) (diags diag.Diagnostics) {
 	for _, err := range g.Errors {
-		diags = append(diags, errorAt("Invalid "+strings.ToLower(g.Noun), err))
+		diags = append(diags, errorAt(strings.TrimSuffix("Invalid "+strings.ToLower(g.Noun)+": "+g.Name, ": "), err))
 	}
 	return diags
 }

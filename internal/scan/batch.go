@@ -84,20 +84,25 @@ func (s *Sharer) countTogether(ctx context.Context, d *engine.Dialect, members [
 		return nil
 	}
 	columns, apart := make([]engine.SQL, len(members)), 0.0
+	var predicates []engine.SQL
 	for i, m := range members {
 		if columns[i] = engine.Raw("count(*)"); m.Where != nil {
-			columns[i] = d.CountIf.Of(m.Where)
+			columns[i], predicates = d.CountIf.Of(m.Where), append(predicates, m.Where)
 		}
 		apart += m.cost.Rows
 	}
 	table, timeout := members[0].Table, members[0].Timeout
 	sql := engine.Format("SELECT %s FROM %s", engine.Join(columns, ", "), engine.Raw(table))
-	// One scan may read far more than all of them, as when each reads one partition.
+	if len(predicates) == len(members) {
+		// A row that nobody counts is dropped sooner here than in the aggregates.
+		sql = engine.Format("%s WHERE %s", sql, engine.Join(predicates, " OR "))
+	}
+	// One scan may cost more than all of them, as when each reads a partition of its own.
 	if cost, err := d.Cost(ctx, s.db.Runner(timeout), table, sql); err != nil || cost.Rows >= apart {
 		return nil
 	}
 	var result quietResult
-	if err := s.db.Query(ctx, sql, engine.Query{Timeout: timeout}, &result); err != nil || result.warned || len(result.Rows) != 1 {
+	if err := s.db.Query(ctx, sql, engine.Query{Timeout: timeout, Count: true}, &result); err != nil || result.warned || len(result.Rows) != 1 {
 		return nil
 	}
 	counts := make([]int64, len(members))

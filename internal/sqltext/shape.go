@@ -53,7 +53,9 @@ func (t Text) Aggregate() (function string, alone bool) {
 			end := t.closing(i)
 			// With no table of its own, the query is as good as its subquery.
 			if function == "" && !t.HasClause("from") && !t.HasClause("where") {
-				function, _ = Text{Syntax: t.Syntax, code: t.code[i : end+1]}.Aggregate()
+				if function, _ = (Text{Syntax: t.Syntax, code: t.code[i : end+1]}).Aggregate(); t.at(i - 1).Is("exists") {
+					function = "exists"
+				}
 			}
 			i = end
 		case p.depth == 0 && p.Is(","):
@@ -148,7 +150,7 @@ var harmless = func() map[string]bool {
 		all and any array as between by case distinct else except exists filter from having in intersect is join like
 		not on or over row select some then union using values when where
 		abs avg binary cast ceil ceiling char char_length coalesce concat concat_ws convert count curdate current_date
-		current_timestamp date date_add date_format date_part date_sub date_trunc datediff datetime day decimal
+		current_timestamp database date date_add date_format date_part date_sub date_trunc datediff datetime day decimal
 		dense_rank extract floor greatest hour if ifnull instr json_extract json_unquote json_value julianday lag lead
 		least left length lower ltrim max md5 min mod month now nullif numeric position rank regexp_like replace right
 		round row_number rtrim strftime substr substring sum timestampdiff trim unix_timestamp upper utc_timestamp

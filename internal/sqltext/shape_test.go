@@ -24,6 +24,8 @@ func TestAggregate(t *testing.T) {
 		"select coalesce(sum(a), 0), max(b) from t":                     "sum false",
 		"select a is distinct from b, count(*) from t":                  "count false",
 		"select (select count(*) from t)":                               "count true",
+		"select not exists (select 1 from t)":                           "exists true",
+		"select 1 where exists (select 1 from t)":                       "",
 		"select count(*) from t group by a":                             "",
 		"select count(*) from t having count(*) > 1":                    "",
 		"select count(*) from t union select 1":                         "",

@@ -20,7 +20,7 @@ type Relay struct {
 	// Accepted counts connections, and Requests the times that a client spoke after the server had.
 	Accepted, Requests atomic.Int64
 
-	target string
+	target atomic.Pointer[string]
 	delay  time.Duration
 
 	mu   sync.Mutex
@@ -33,7 +33,8 @@ func NewRelay(t testing.TB, target string, roundTrip time.Duration) *Relay {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
-	r := &Relay{Address: listener.Addr().String(), target: target, delay: roundTrip / 2, open: map[net.Conn]bool{}}
+	r := &Relay{Address: listener.Addr().String(), delay: roundTrip / 2, open: map[net.Conn]bool{}}
+	r.Retarget(target)
 	t.Cleanup(func() { _ = listener.Close(); r.Cut() })
 	go func() {
 		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
@@ -42,6 +43,9 @@ func NewRelay(t testing.TB, target string, roundTrip time.Duration) *Relay {
 	}()
 	return r
 }
+
+// Retarget sends new connections to a server.
+func (r *Relay) Retarget(address string) { r.target.Store(&address) }
 
 // Cut closes every connection.
 func (r *Relay) Cut() {
@@ -62,7 +66,7 @@ func (r *Relay) Open() (now, peak int) {
 func (r *Relay) carry(client net.Conn) {
 	defer client.Close()
 	r.Accepted.Add(1)
-	server, err := net.Dial("tcp", r.target)
+	server, err := net.Dial("tcp", *r.target.Load())
 	if err != nil {
 		return
 	}

@@ -1,6 +1,7 @@
 package mysql
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,36 +29,49 @@ func connect(ctx context.Context, config *mysql.Config, s engine.Session) (engin
 		return nil, err
 	}
 	c := &conn{wire: w}
-	id, err := c.setUp(ctx, engine.Query{Timeout: s.Timeout}.ServerLimit())
+	ours, err := c.setUp(ctx, engine.Query{Timeout: s.Timeout}.ServerLimit())
 	if err != nil {
 		c.Close()
 		return nil, err
 	}
 	c.kill = func(ctx context.Context) {
 		// If no second connection can be had, the session's time limit ends the statement.
-		if killer, err := dial(ctx, config, s.Dial); err == nil {
-			_ = killer.exec(ctx, "KILL "+id)
-			_ = killer.driver.Close()
+		killer, err := dial(ctx, config, s.Dial)
+		if err != nil {
+			return
+		}
+		defer killer.driver.Close()
+		// Behind a load balancer this may be another server, where the id is a stranger's.
+		if theirs, err := killer.facts(ctx); err == nil && theirs.server == ours.server {
+			_ = killer.exec(ctx, "KILL QUERY "+ours.id)
 		}
 	}
 	return c, nil
 }
 
-func (c *conn) setUp(ctx context.Context, limit time.Duration) (id string, err error) {
+type facts struct{ id, server, version, sqlMode string }
+
+func (w *wire) facts(ctx context.Context) (facts, error) {
+	var result engine.Result
+	err := w.query(ctx, "SELECT CONNECTION_ID(), CONCAT_WS(' ', @@hostname, @@port, @@server_id), VERSION(), @@sql_mode LIMIT 1", nil, &result)
+	if err != nil || len(result.Rows) != 1 {
+		return facts{}, cmp.Or(err, errors.New("the server did not say what it is"))
+	}
+	row := result.Rows[0]
+	return facts{row[0].Text, row[1].Text, row[2].Text, row[3].Text}, nil
+}
+
+func (c *conn) setUp(ctx context.Context, limit time.Duration) (f facts, err error) {
 	// For the session: START TRANSACTION READ ONLY lets DROP and TRUNCATE through.
 	if err := c.exec(ctx, "SET SESSION TRANSACTION READ ONLY"); err != nil {
-		return "", err
+		return f, err
 	}
-	var facts engine.Result
-	if err := c.query(ctx, "SELECT CONNECTION_ID(), VERSION(), @@sql_mode LIMIT 1", nil, &facts); err != nil {
-		return "", err
+	if f, err = c.facts(ctx); err != nil {
+		return f, err
 	}
-	if len(facts.Rows) != 1 {
-		return "", errors.New("the server did not say what it is")
-	}
-	c.mariaDB = strings.Contains(facts.Rows[0][1].Text, "MariaDB")
-	c.dialect = dialect(c.mariaDB, facts.Rows[0][2].Text)
-	return facts.Rows[0][0].Text, c.configure(ctx, limit)
+	c.mariaDB = strings.Contains(f.version, "MariaDB")
+	c.dialect = dialect(c.mariaDB, f.sqlMode)
+	return f, c.configure(ctx, limit)
 }
 
 // configure also overrides two server defaults that would give stale and cut-off results.
@@ -83,35 +97,19 @@ func (c *conn) Query(ctx context.Context, q engine.Query, sink engine.Sink) erro
 	text, err := c.dialect.Scan(q.SQL)
 	c.spoiled = err != nil || text.Has("@") || text.CallsUnknown()
 
+	tally := &warningTally{Sink: sink}
+	if q.Count && c.mariaDB {
+		q.SQL, sink = tallied(q.SQL), tally
+	}
 	if err := c.query(ctx, q.SQL, q.Args, sink); err != nil {
 		c.running = !c.driver.IsValid() && (ctx.Err() != nil || engine.FaultOf(err) != engine.Unreachable)
 		c.spoiled = c.spoiled || engine.FaultOf(err) == engine.Failed
 		return err
 	}
-	if q.Catalog {
+	if q.Catalog || tally.none {
 		return nil
 	}
 	return c.warnings(ctx, sink)
-}
-
-func (c *conn) warnings(ctx context.Context, sink engine.Sink) error {
-	var shown engine.Result
-	if err := c.query(ctx, "SHOW WARNINGS", nil, &shown); err != nil {
-		return err
-	}
-	for _, row := range shown.Rows {
-		level, code, message := row[0].Text, row[1].Text, row[2].Text
-		// The list outlives a statement that reads no table, so errors and notes may be an earlier one's.
-		if level == "Error" || (level == "Note" && code != truncatedValue) {
-			continue
-		}
-		c.spoiled = true
-		if code == valueOverPacket || code == rowsExaminedLimit {
-			return engine.Errorf(engine.Failed, "the server cut the result short, as it is too large: %s", message)
-		}
-		sink.Warning(message + " (warning " + code + ")")
-	}
-	return nil
 }
 
 func (c *conn) Reusable() bool { return !c.spoiled && c.driver.IsValid() }

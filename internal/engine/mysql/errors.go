@@ -8,13 +8,6 @@ import (
 	"terraform-provider-rowcount/internal/engine"
 )
 
-// Codes of warnings.
-const (
-	truncatedValue    = "1292"
-	valueOverPacket   = "1301"
-	rowsExaminedLimit = "1931"
-)
-
 var faults = map[uint16]engine.Fault{
 	1040: engine.Busy,            // too many connections
 	1203: engine.Busy,            // of this user

@@ -27,9 +27,14 @@ type conn struct {
 func (c *conn) Dialect() *engine.Dialect { return dialect }
 
 func (c *conn) Query(ctx context.Context, q engine.Query, sink engine.Sink) (err error) {
-	if c.used && c.replaced() {
-		c.spoiled = true
-		return engine.Lost(errors.New("the file changed"))
+	if c.replaced() {
+		fresh, err := open(c.path)
+		if err != nil {
+			c.spoiled = true
+			return err
+		}
+		c.Close()
+		*c = *fresh
 	}
 	// The library panics when SQLite's memory runs out, and on some failures to read a file.
 	defer func() {

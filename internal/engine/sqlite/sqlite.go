@@ -28,7 +28,7 @@ func prepare(a engine.Address) (engine.Connector, error) {
 	}, nil
 }
 
-func open(path string) (engine.Conn, error) {
+func open(path string) (*conn, error) {
 	c := &conn{path: path}
 	var err error
 	if path != inMemory {
