@@ -36,6 +36,9 @@ linters:
   exclusions:
     presets: [std-error-handling]
 
+issues:
+  max-same-issues: 0
+
 formatters:
   enable: [gofmt, goimports]
   settings:

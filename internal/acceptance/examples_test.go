@@ -157,7 +157,7 @@ func TestThePipelineExample(t *testing.T) {
 	p := example(t, loadShop(t, inSQLite(t)), "yaml-checks")
 	p.Run("get").OK()
 	pipeline := exec.Command("sh", "pipeline.sh")
-	pipeline.Dir, pipeline.Env = p.Dir, append(p.Env, "TERRAFORM="+p.CLI)
+	pipeline.Dir, pipeline.Env = p.Dir, p.Set("TERRAFORM", p.CLI).Env
 	out, err := pipeline.CombinedOutput()
 	require.NoError(t, err, string(out))
 	assert.Equal(t, `["customers without an email has 1 row; expected exactly 0"]`, p.Output("unmet"))

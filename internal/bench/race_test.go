@@ -54,9 +54,9 @@ func race(sides ...side) (seconds []float64, answers []string) {
 
 var answer = regexp.MustCompile(`answer = "([^"]*)"`)
 
-func planning(b *testing.B, p *clitest.Project, args ...string) side {
+func planning(b *testing.B, p *clitest.Project) side {
 	return func() string {
-		r := p.Run(append([]string{"plan"}, args...)...)
+		r := p.Run("plan")
 		require.Zero(b, r.Code, r.Raw)
 		return answer.FindString(r.Text())
 	}

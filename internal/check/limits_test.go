@@ -12,11 +12,12 @@ import (
 func TestOperators(t *testing.T) {
 	want := map[string]string{"equal_to": "-+-", "not_equal_to": "+-+", "less_than": "+--", "at_most": "++-", "greater_than": "--+", "at_least": "-++"}
 	for _, op := range Operators {
-		got := ""
+		var got []byte
 		for _, n := range []string{"0.09999999999999999999", "0.10", "0.10000000000000000001"} {
-			got += map[bool]string{true: "+", false: "-"}[Limits{{Operator: op, Value: decimal.New(1, -1)}}.Met(decimal.RequireFromString(n))]
+			met := Limits{{Operator: op, Value: decimal.New(1, -1)}}.Met(decimal.RequireFromString(n))
+			got = append(got, map[bool]byte{true: '+', false: '-'}[met])
 		}
-		assert.Equal(t, want[op.Argument], got, op.Argument)
+		assert.Equal(t, want[op.Argument], string(got), op.Argument)
 	}
 }
 

@@ -90,9 +90,10 @@ func TestEqualKeysMatchAcrossEngines(t *testing.T) {
 	eachPair(t, func(t *testing.T, source, target *testdb.DB) {
 		fill := func(db *testdb.DB, numberType string, names ...string) {
 			timeType, literal := "timestamp", "timestamp "
-			if db.Engine == testdb.MySQL {
+			switch db.Engine {
+			case testdb.MySQL:
 				timeType = "datetime"
-			} else if db.Engine == testdb.SQLite {
+			case testdb.SQLite:
 				literal = ""
 			}
 			db.Exec(fmt.Sprintf("create table t (n %s, d date, ok boolean, moment %s, code char(4), name varchar(9))", numberType, timeType))

@@ -65,7 +65,7 @@ func TestPasswords(t *testing.T) {
 		}
 		openExactly(t, connect.Settings{URL: inURL(testdb.Password)}).run(one)
 		openExactly(t, connect.Settings{URL: inURL("wrong"), Password: testdb.Password}).run(one)
-		err := openExactly(t, connect.Settings{URL: inURL("hunter2")}).refuses(one, "(?i)authentication failed|access denied")
+		err := openExactly(t, connect.Settings{URL: inURL("hunter2")}).refuses(one, "(?i)authentication failed|access denied").Err
 		assert.NotContains(t, err.Error(), "hunter2")
 		assert.False(t, engine.Transient(err))
 		openExactly(t, connect.Settings{URL: db.URL(), Password: testdb.Password + "\n"}).refuses(one, "chomp")
@@ -100,7 +100,7 @@ func TestPasswordCommand(t *testing.T) {
 			c.run(one)
 			c.Rest()
 		}
-		err := command("sh", "-c", "echo s3cret; echo no session for s3cret >&2; exit 3").refuses(one, "exit code 3: no session for")
+		err := command("sh", "-c", "echo s3cret; echo no session for s3cret >&2; exit 3").refuses(one, "exit code 3: no session for").Err
 		assert.NotContains(t, err.Error(), "s3cret")
 		command("true").refuses(one, "printed nothing")
 		command("echo token").refuses(one, "no shell")
@@ -153,7 +153,7 @@ func TestTLS(t *testing.T) {
 			if tc.want == "" {
 				c.run(one)
 			} else {
-				assert.False(t, engine.Transient(c.refuses(one, tc.want)))
+				assert.False(t, engine.Transient(c.refuses(one, tc.want).Err))
 			}
 		}
 	}, networked...)
@@ -210,8 +210,8 @@ func TestMessagesHideVariables(t *testing.T) {
 func TestADownServerOrMissingDatabaseIsNotYet(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		dead, _ := testdb.FreeAddress()
-		assert.True(t, engine.Transient(openWith(t, db, connect.Settings{URL: db.Via(dead)}).refuses(one, "cannot connect to .*refused")))
-		assert.True(t, engine.Transient(open(t, db.Unmade(t)).refuses(table("t"), "(?i)not exist|unknown database")))
-		assert.False(t, engine.Transient(open(t, db).refuses(check.Spec{SQL: "select from where"}, ".")))
+		assert.True(t, engine.Transient(openWith(t, db, connect.Settings{URL: db.Via(dead)}).refuses(one, "cannot connect to .*refused").Err))
+		assert.True(t, engine.Transient(open(t, db.Unmade(t)).refuses(table("t"), "(?i)not exist|unknown database").Err))
+		assert.False(t, engine.Transient(open(t, db).refuses(check.Spec{SQL: "select from where"}, ".").Err))
 	}, networked...)
 }

@@ -69,7 +69,7 @@ func (c client) rows(sql string) [][]engine.Value {
 }
 
 // refuses also holds that an error is never a count.
-func (c client) refuses(s check.Spec, pattern string) error {
+func (c client) refuses(s check.Spec, pattern string) check.Verdict {
 	c.t.Helper()
 	o := c.try(s)
 	require.Error(c.t, o.Err, "%+v", s)
@@ -77,7 +77,7 @@ func (c client) refuses(s check.Spec, pattern string) error {
 	require.False(c.t, o.Passed)
 	require.Nil(c.t, o.RowCount)
 	require.Nil(c.t, o.Rows)
-	return o.Err
+	return o.Verdict
 }
 
 func table(name string) check.Spec { return check.Spec{Table: catalog.Name{Table: name}} }

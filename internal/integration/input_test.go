@@ -34,7 +34,7 @@ func TestNamesAsPeopleWriteThem(t *testing.T) {
 		c.refuses(table("nowhere.orders"), `schema "nowhere" does not exist`)
 		c.refuses(table("orders; drop table orders"), "does not exist")
 		c.refuses(table(`orders" where 1=0 --`), "does not exist")
-		err := c.refuses(table("ordres"), `"ordres" does not exist; the nearest names are "orders"`)
+		err := c.refuses(table("ordres"), `"ordres" does not exist; the nearest names are "orders"`).Err
 		assert.True(t, engine.Transient(err))
 		assert.EqualValues(t, 2, db.Int("select count(*) from orders"))
 	})
@@ -47,7 +47,7 @@ func TestNamesThatDifferOnlyInCase(t *testing.T) {
 		c := open(t, db)
 		assert.EqualValues(t, 1, c.count(table("orders")))
 		assert.EqualValues(t, 2, c.count(table("Orders")))
-		assert.False(t, engine.Transient(c.refuses(table("ORDERS"), `ambiguous; write one of "Orders", "orders"`)))
+		assert.False(t, engine.Transient(c.refuses(table("ORDERS"), `ambiguous; write one of "Orders", "orders"`).Err))
 	}, testdb.Postgres, testdb.MySQL)
 }
 

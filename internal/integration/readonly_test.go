@@ -106,7 +106,7 @@ func TestAMissingSQLiteFileIsNotCreated(t *testing.T) {
 	t.Parallel()
 	db := testdb.Start(t, "sqlite").Unmade(t)
 	c := open(t, db)
-	assert.True(t, engine.Transient(c.refuses(query("select 1"), "file does not exist")))
+	assert.True(t, engine.Transient(c.refuses(query("select 1"), "file does not exist").Err))
 	assert.NoFileExists(t, db.Name)
 	require.NoError(t, os.WriteFile(db.Name, []byte("id,name\n1,this is not a database at all\n"), 0o600))
 	c.refuses(table("t"), "not a database")

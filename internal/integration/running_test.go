@@ -31,7 +31,7 @@ func TestATimeoutEndsTheQuery(t *testing.T) {
 		c := open(t, db)
 		s, marker := endless(db)
 		s.Timeout = 300 * time.Millisecond
-		assert.True(t, engine.Transient(c.refuses(s, "timed out after 300ms")))
+		assert.True(t, engine.Transient(c.refuses(s, "timed out after 300ms").Err))
 		awaitRunning(t, db, marker, 0)
 		assert.EqualValues(t, 1, c.count(query("select 1")))
 	})

@@ -54,9 +54,9 @@ func TestSSHRefusals(t *testing.T) {
 		dead, _ := testdb.FreeAddress()
 		wrongHost, wrongKey := through(bastion, bastion.Address), through(bastion, bastion.Address)
 		wrongHost.HostKey, wrongKey.PrivateKey = otherPublic, otherPrivate
-		assert.False(t, engine.Transient(openWith(t, db, connect.Settings{SSH: wrongHost}).refuses(one, "not the one in host_key")))
-		assert.False(t, engine.Transient(openWith(t, db, connect.Settings{SSH: wrongKey}).refuses(one, "unable to authenticate")))
-		assert.True(t, engine.Transient(openWith(t, db, connect.Settings{SSH: through(bastion, dead)}).refuses(one, "SSH to .*refused")))
+		assert.False(t, engine.Transient(openWith(t, db, connect.Settings{SSH: wrongHost}).refuses(one, "not the one in host_key").Err))
+		assert.False(t, engine.Transient(openWith(t, db, connect.Settings{SSH: wrongKey}).refuses(one, "unable to authenticate").Err))
+		assert.True(t, engine.Transient(openWith(t, db, connect.Settings{SSH: through(bastion, dead)}).refuses(one, "SSH to .*refused").Err))
 	}, networked...)
 }
 

@@ -10,10 +10,12 @@ import (
 	"strings"
 	"testing"
 
-	_ "github.com/go-sql-driver/mysql" // the bare drivers write, and are what counts are held against
+	"github.com/stretchr/testify/require"
+
+	// The bare drivers write, and are what counts are held against.
+	_ "github.com/go-sql-driver/mysql"
 	_ "github.com/jackc/pgx/v5/stdlib"
 	_ "github.com/ncruces/go-sqlite3/driver"
-	"github.com/stretchr/testify/require"
 	_ "github.com/trinodb/trino-go-client/trino"
 )
 

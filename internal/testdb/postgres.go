@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// CertificateRole's members log in to PostgreSQL with a client certificate.
+// CertificateRole is a role whose members log in to PostgreSQL with a client certificate.
 const CertificateRole = "pg_read_all_settings"
 
 func startPostgres(program string, withTLS bool) (*Server, error) {

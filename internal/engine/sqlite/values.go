@@ -63,7 +63,7 @@ func readRow(statement *sqlite3.Stmt, width int) ([]engine.Value, error) {
 
 // declaredKind types a column that has no value to go by.
 func declaredKind(declared string) engine.Kind {
-	for _, part := range []string{"INT", "REAL", "FLOA", "DOUB", "NUM", "DEC", "BOOL"} {
+	for _, part := range []string{"INT", "REAL", "FLOAT", "DOUBLE", "NUM", "DEC", "BOOL"} {
 		if strings.Contains(strings.ToUpper(declared), part) {
 			return engine.Number
 		}
