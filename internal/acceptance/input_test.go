@@ -249,5 +249,5 @@ func TestToCSVErrors(t *testing.T) {
 	clitest.New(t, nil).Config(`
 		output "a" { value = provider::rowcount::to_csv([{ a = 1 }], ["b"]) }
 		output "b" { value = provider::rowcount::to_csv(null, ["b"]) }
-		output "c" { value = provider::rowcount::to_csv([{ a = [1] }], ["a"]) }`).Plan().Exits(1).Says(`no column "b" \(a\)`, "include_rows", "jsonencode")
+		output "c" { value = provider::rowcount::to_csv([{ a = [1] }], ["a"]) }`).Plan().Exits(1).Says(`no column "b" \(a\)`, "must not be null", "jsonencode")
 }

@@ -36,7 +36,7 @@ func TestNoSecretLeaks(t *testing.T) {
 
 func TestAConversionWarningReachesTheUser(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
-		db.Exec("create table t (s text)", "insert into t values ('abc')")
+		db.Exec("create table t (s varchar(9))", "insert into t values ('abc')")
 		p := gated(t, db, "where = \"s = 0\"\n equal_to = 1")
 		p.Apply().OK().Says("Warning: Count may be wrong: t .*Truncated incorrect")
 		p.Plan().OK().Says("Warning: Count may be wrong")

@@ -24,7 +24,7 @@ func (toCSV) Definition(_ context.Context, _ function.DefinitionRequest, resp *f
 		MarkdownDescription: "Gives RFC 4180 text with a header line and CRLF line ends. Null is an empty field. Text that a spreadsheet " +
 			"would run as a formula (it starts with `=`, `+`, `-`, `@`, a tab or a carriage return) gets a leading `'`; negative numbers do not.",
 		Parameters: []function.Parameter{
-			function.DynamicParameter{Name: "rows", AllowNullValue: true, MarkdownDescription: "A list of objects, such as a check's `rows`."},
+			function.DynamicParameter{Name: "rows", MarkdownDescription: "A list of objects, such as a check's `rows`, which are null without `include_rows`."},
 			function.ListParameter{Name: "columns", ElementType: types.StringType, MarkdownDescription: "The columns to write, in order."},
 		},
 		Return: function.StringReturn{},

@@ -29,7 +29,7 @@ func CSV(rows, columns tftypes.Value) (string, error) {
 
 func cells(rows tftypes.Value, columns []string) ([][]engine.Value, error) {
 	if rows.IsNull() || !hasElements(rows) {
-		return nil, errors.New("rows must be a list of objects; those of a check are null unless include_rows is true")
+		return nil, errors.New("rows must be a list of objects")
 	}
 	objects := as[[]tftypes.Value](rows)
 	table := make([][]engine.Value, len(objects))
