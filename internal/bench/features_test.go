@@ -66,21 +66,22 @@ func BenchmarkFeatures(b *testing.B) {
 		events(db, "small", 100)
 		events(db, "medium", 100_000)
 		for _, f := range features(b, db) {
-			fmt.Printf("| %s | %s |", f.name, db.Engine)
-			for _, n := range f.sizes {
-				config := size.ReplaceAllStringFunc(f.config, strings.NewReplacer("N", fmt.Sprint(n)).Replace)
-				p := clitest.New(b, db).Config("%s", config)
-				if db.Engine == testdb.Trino {
-					p.Config("%s", strings.Replace(config, `password_command = ["echo", ""]`, "", 1))
-				}
-				if f.applied {
-					p.Apply().OK()
-				}
-				seconds, _ := race(planning(b, p))
-				_, used := p.Start("plan").Measure()
-				fmt.Printf(" %d: %.2f s (%.2f s, %d MB) |", n, seconds[0], used.Seconds, used.Megabytes)
-			}
-			fmt.Println()
+			b.Run(f.name, func(b *testing.B) { f.run(b, db) })
 		}
 	})
+}
+
+func (f feature) run(b *testing.B, db *testdb.DB) {
+	fmt.Printf("| %s | %s |", f.name, db.Engine)
+	for _, n := range f.sizes {
+		config := size.ReplaceAllStringFunc(f.config, strings.NewReplacer("N", fmt.Sprint(n)).Replace)
+		p := clitest.New(b, db).Config("%s", strings.Replace(config, `password_command = ["echo", ""]`, "", 1)) // Trino has none
+		if f.applied {
+			p.Apply().OK()
+		}
+		seconds, _ := race(planning(b, p))
+		_, used := p.Start("plan").Measure()
+		fmt.Printf(" %d: %.2f s (%.2f s, %d MB) |", n, seconds[0], used.Seconds, used.Megabytes)
+	}
+	fmt.Println()
 }

@@ -97,7 +97,11 @@ func TestNoCheckChangesTheNextOnesSession(t *testing.T) {
 		before := c.rows(look)
 		for _, sql := range change {
 			c.try(check.Spec{SQL: sql, IncludeRows: true})
-			assert.EventuallyWithT(t, func(t *assert.CollectT) { assert.Equal(t, before, c.rows(look)) }, time.Second, tick, sql)
+			// The server lets go of a closed session's locks a moment later.
+			for tries := 0; tries < 500 && !assert.ObjectsAreEqual(before, c.rows(look)); tries++ {
+				time.Sleep(tick)
+			}
+			require.Equal(t, before, c.rows(look), sql)
 		}
 	}, testdb.Postgres, testdb.MySQL)
 }
