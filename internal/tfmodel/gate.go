@@ -19,7 +19,7 @@ var (
 		"name": text("What messages and reports call it. Default: the table, the start of the query, or the two sides."),
 		"on_unmet": text("`\"fail\"`, `\"warn\"` or `\"continue\"` (say nothing; branch on `passed`). Default: `\"fail\"` for a resource " +
 			"or an action; else `\"warn\"`, or `\"continue\"` for a check with no limit and no `wait`."),
-		"on_error": text("The same three, for when it could not run. Default `\"fail\"`. Otherwise `passed` is false, `error` " +
+		"on_error": text("`\"fail\"`, `\"warn\"` or `\"continue\"`, for when it could not run. Default `\"fail\"`. Otherwise `passed` is false, `error` " +
 			"holds the reason, and counts and rows are null."),
 		"error_message": text("Your own words, shown above the provider's when it is unmet or could not run."),
 		"variables": schema.DynamicAttribute{Optional: true, MarkdownDescription: "An object. In SQL, `:name` is a bound parameter " +
