@@ -23,7 +23,6 @@ const daemon = 1
 var (
 	mu       sync.Mutex
 	cleanups []func() error
-	needing  sync.Mutex
 )
 
 func atExit(f func() error) {
@@ -47,9 +46,16 @@ func Root() string {
 
 // Need gives the path of a program, installing it if it must.
 func Need(name string) (string, error) {
-	needing.Lock()
-	defer needing.Unlock()
-	cmd := exec.Command(filepath.Join(Root(), "scripts", "need"), name)
+	script, err := os.Open(filepath.Join(Root(), "scripts", "need"))
+	if err != nil {
+		return "", err
+	}
+	defer script.Close()
+	// Packages are tested at the same time, and two installs into one folder spoil each other.
+	if err := syscall.Flock(int(script.Fd()), syscall.LOCK_EX); err != nil {
+		return "", err
+	}
+	cmd := exec.Command(script.Name(), name)
 	cmd.Stderr = os.Stderr
 	out, err := cmd.Output()
 	if err != nil {
