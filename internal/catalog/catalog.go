@@ -118,7 +118,7 @@ func (c *Catalog) Table(ctx context.Context, n Name) (engine.Table, error) {
 		tables, err := c.tables(ctx, path[:last])
 		if err == nil {
 			var t engine.Table
-			if t, err = Among(tables, path[last]); err == nil {
+			if t, err = among(tables, path[last]); err == nil {
 				return t, nil
 			}
 		}
@@ -130,8 +130,8 @@ func (c *Catalog) Table(ctx context.Context, n Name) (engine.Table, error) {
 	return engine.Table{}, missing
 }
 
-// Among finds a table by its bare name.
-func Among(tables []engine.Table, name string) (engine.Table, error) {
+// among finds a table by its bare name.
+func among(tables []engine.Table, name string) (engine.Table, error) {
 	if i := slices.IndexFunc(tables, func(t engine.Table) bool { return t.Name == name }); i >= 0 {
 		return tables[i], nil
 	}
