@@ -22,11 +22,7 @@ func (r *run) keyList(table string) []engine.SQL {
 }
 
 func (r *run) groups(ctx context.Context) (Outcome, error) {
-	table := alias
-	if r.SQL == "" {
-		table = r.path[len(r.path)-1]
-	}
-	keys := r.keyList(table)
+	keys := r.keyList(r.qualifier())
 	by := keys
 	if r.ExactKeys && r.dialect.ExactKey != (engine.Around{}) {
 		for _, key := range keys {

@@ -2,15 +2,12 @@ package check
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"terraform-provider-rowcount/internal/argument"
 	"terraform-provider-rowcount/internal/catalog"
 	"terraform-provider-rowcount/internal/engine"
-	"terraform-provider-rowcount/internal/report"
 )
 
 var everyColumn = engine.Raw("*")
@@ -137,30 +134,4 @@ func (r *run) value(ctx context.Context) (Outcome, error) {
 		o.Rows, err = &c.Result, distinctNames(c.Header)
 	}
 	return o, err
-}
-
-// sample shows some of the counted rows: of a split, those of its unmet branches.
-func (r *run) sample(ctx context.Context, o *Outcome) string {
-	if o.RowCount != nil && *o.RowCount == 0 {
-		return ""
-	}
-	var unmet []string
-	for i, b := range o.Branches {
-		if !b.Passed && b.Count > 0 {
-			unmet = append(unmet, strconv.Itoa(i))
-		}
-	}
-	if unmet != nil {
-		inBranch := engine.Format("%s IN (%s)", r.branch, engine.Raw(strings.Join(unmet, ", ")))
-		r.filter = engine.Join(slices.DeleteFunc([]engine.SQL{r.filter, inBranch}, func(s engine.SQL) bool { return s == nil }), " AND ")
-	}
-	rows := o.Rows
-	if rows == nil || unmet != nil {
-		c := &collector{enough: int64(r.ShowRows)}
-		if err := r.query(ctx, r.rowsSQL(true, c.enough), engine.Query{}, c); err != nil {
-			return fmt.Sprintf("The rows cannot be shown: %s", conceal(err, r.Variables))
-		}
-		rows = &c.Result
-	}
-	return report.Rows(rows.Header, rows.Rows[:min(len(rows.Rows), r.ShowRows)])
 }

@@ -116,6 +116,14 @@ func BindPredicate(syntax *sqltext.Syntax, where string, variables engine.Variab
 // streams reports a plain count that is made by reading the query's rows.
 func (r *run) streams() bool { return r.SQL != "" && (r.bare || r.db.Embedded()) }
 
+// qualifier is what the source is called in a statement.
+func (r *run) qualifier() string {
+	if r.SQL != "" {
+		return alias
+	}
+	return r.path[len(r.path)-1]
+}
+
 func (r *run) from() engine.SQL { return r.fromOrdered(false) }
 
 func (r *run) fromOrdered(ordered bool) engine.SQL {

@@ -118,6 +118,9 @@ func TestShowRows(t *testing.T) {
 		assert.EqualValues(t, 5, *o.RowCount)
 		s.Limits = limit("equal_to", "5")
 		assert.Empty(t, c.run(s).Evidence)
+
+		s.Where, s.GroupBy, s.Limits = "id < 5", []string{"status"}, limit("at_least", "2")
+		assert.Equal(t, "  id  status\n  3   open", c.run(s).Evidence, "only rows of unmet groups")
 	})
 }
 

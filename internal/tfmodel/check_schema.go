@@ -47,7 +47,7 @@ var (
 		"count_mode": text("`\"exact\"` (default); `\"bounded\"`, which stops reading once the outcome is certain; or `\"estimate\"`, " +
 			"which reads a whole table's size from statistics and is refused where `on_unmet` is `\"fail\"`."),
 		"include_rows": flag("Set `rows` and `columns`. Default false, because state is widely read."),
-		"show_rows":    number("Show up to this many of the counted rows when unmet. Default 0, because logs are widely read."),
+		"show_rows":    number("Show up to this many of the counted rows when unmet; with `group_by` or `split`, rows of the unmet groups or branches. Default 0, because logs are widely read."),
 	}
 	splitBlock = schema.ListNestedBlock{
 		MarkdownDescription: "Branches, counted in one scan. A row goes to the first that it matches. The check's own limits apply to the total.",
