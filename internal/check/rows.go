@@ -46,22 +46,27 @@ func (r *run) withRows(ctx context.Context) (Outcome, error) {
 	if unordered && r.dialect.Unordered {
 		slices.SortStableFunc(c.Rows, CompareKeys)
 	}
-	o := Outcome{RowCount: &c.count, Rows: &c.Result}
-	width := len(c.Header) - extra
-	c.Header = c.Header[:width]
-	if err := distinctNames(c.Header); err != nil {
+	o := Outcome{RowCount: &c.count, Rows: withoutLast(extra, c.Result)}
+	if err := distinctNames(o.Rows.Header); err != nil {
 		return o, err
 	}
 	var err error
 	if len(r.Split) > 0 {
 		o.Branches, err = branchesOf(c.Rows, len(r.Split))
 	} else if len(r.GroupBy) > 0 {
-		o.Groups, err = groupsOf(c.Result, r.keys)
-	}
-	for i, row := range c.Rows {
-		c.Rows[i] = row[:width]
+		o.Groups, err = groupsOf(o.Rows.Header, c.Rows, r.keys)
 	}
 	return o, err
+}
+
+// withoutLast drops the columns that were added to the user's own.
+func withoutLast(extra int, result engine.Result) *engine.Result {
+	width := len(result.Header) - extra
+	own := &engine.Result{Header: result.Header[:width], Rows: make([][]engine.Value, len(result.Rows))}
+	for i, row := range result.Rows {
+		own.Rows[i] = row[:width]
+	}
+	return own
 }
 
 func branchesOf(rows [][]engine.Value, n int) ([]BranchCount, error) {
@@ -79,17 +84,17 @@ func branchesOf(rows [][]engine.Value, n int) ([]BranchCount, error) {
 	return branches, nil
 }
 
-func groupsOf(ranked engine.Result, keys []string) ([]Group, error) {
+func groupsOf(header []engine.Column, ranked [][]engine.Value, keys []string) ([]Group, error) {
 	positions, columns := make([]int, len(keys)), make([]engine.Column, len(keys))
 	for i, key := range keys {
 		var err error
-		if positions[i], err = catalog.Column(ranked.Header, key); err != nil {
+		if positions[i], err = catalog.Column(header, key); err != nil {
 			return nil, argument.Named("group_by").Wrap(err)
 		}
-		columns[i] = ranked.Header[positions[i]]
+		columns[i] = header[positions[i]]
 	}
 	groups, byRank := []Group{}, map[engine.Value]int{}
-	for _, row := range ranked.Rows {
+	for _, row := range ranked {
 		rank := row[len(row)-1]
 		if _, seen := byRank[rank]; !seen {
 			key := make([]engine.Value, len(keys))

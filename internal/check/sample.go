@@ -21,21 +21,17 @@ func (r *run) sample(ctx context.Context, o *Outcome) string {
 		return report.Rows(o.Rows.Header, o.Rows.Rows[:min(len(o.Rows.Rows), r.ShowRows)])
 	}
 	c := &collector{enough: int64(r.ShowRows)}
-	sql := r.rowsSQL(true, c.enough)
+	sql, extra := r.rowsSQL(true, c.enough), 0
 	if unmet != nil {
 		tagged := r.rowsSQL(true, 0, engine.Format("%s AS rowcount_tag", tag))
 		sql = limited(engine.Format("SELECT * FROM (%s) tagged WHERE rowcount_tag IN (%s)", tagged, engine.Raw(strings.Join(unmet, ", "))), c.enough)
+		extra = 1
 	}
 	if err := r.query(ctx, sql, engine.Query{}, c); err != nil {
 		return fmt.Sprintf("The rows cannot be shown: %s", conceal(err, r.Variables))
 	}
-	if unmet != nil {
-		c.Header = c.Header[:len(c.Header)-1]
-		for i, row := range c.Rows {
-			c.Rows[i] = row[:len(c.Header)]
-		}
-	}
-	return report.Rows(c.Header, c.Rows)
+	shown := withoutLast(extra, c.Result)
+	return report.Rows(shown.Header, shown.Rows)
 }
 
 // culprits is an expression on a row, and its values for the rows of unmet branches or groups. A group is

@@ -17,11 +17,11 @@ import (
 )
 
 type conn struct {
-	db      *sqlite3.Conn
-	path    string
-	file    fs.FileInfo // as it was when opened
-	used    bool
-	spoiled bool
+	db       *sqlite3.Conn
+	path     string
+	file     fs.FileInfo // as it was when opened
+	extended bool        // FTS5 and R-Tree are registered
+	spoiled  bool
 }
 
 func (c *conn) Dialect() *engine.Dialect { return dialect }
@@ -44,13 +44,13 @@ func (c *conn) Query(ctx context.Context, q engine.Query, sink engine.Sink) (err
 	}()
 	c.db.SetInterrupt(ctx)
 	defer c.db.SetInterrupt(context.Background())
-	if !c.used {
+	if !c.extended {
 		// Not when opening: this reads the schema, so it may wait for a writer, and must be able to time out.
 		if err := cmp.Or(fts5.Register(c.db), rtree.Register(c.db)); err != nil {
 			c.spoiled = true
 			return describe(err)
 		}
-		c.used = true
+		c.extended = true
 	}
 	statement, rest, err := c.db.Prepare(q.SQL)
 	if err != nil {
