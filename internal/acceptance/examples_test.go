@@ -3,8 +3,6 @@ package acceptance
 import (
 	"fmt"
 	"io/fs"
-	"net"
-	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -45,10 +43,6 @@ func loadShop(t *testing.T, db *testdb.DB) *testdb.DB {
 	return db
 }
 
-func withPassword(db *testdb.DB) string {
-	return db.URLAt(url.UserPassword("owner", db.Password()).String(), db.Address)
-}
-
 // outputs is what each example gives on the shop database.
 var outputs = map[string]map[string]string{
 	"provider":                           {},
@@ -78,7 +72,7 @@ func TestExamples(t *testing.T) {
 		other.Exec("create table clients as select * from customers")
 		for _, side := range []*testdb.DB{db, other} {
 			side.Exec("create table tenants (name varchar(9), url varchar(300))",
-				fmt.Sprintf("insert into tenants values ('eu', '%s'), ('us', '%s')", withPassword(db), other.URL()))
+				fmt.Sprintf("insert into tenants values ('eu', '%s'), ('us', '%s')", db.URLWith(db.Password(), db.Address), other.URL()))
 		}
 		for name, want := range outputs {
 			t.Run(name, func(t *testing.T) {
@@ -167,8 +161,8 @@ func TestThePipelineExample(t *testing.T) {
 func TestTheBastionExample(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		bastion := testdb.StartBastion(t)
-		_, port, _ := net.SplitHostPort(db.Address)
-		_, sshPort, _ := net.SplitHostPort(bastion.Address)
+		port := testdb.Port(db.Address)
+		sshPort := testdb.Port(bastion.Address)
 		p := example(t, loadShop(t, db), "bastion")
 		p.Write("ca.pem", testdb.CA().Cert)
 		p.Write("key", bastion.PrivateKey)

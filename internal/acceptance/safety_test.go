@@ -2,7 +2,6 @@ package acceptance
 
 import (
 	"fmt"
-	"net/url"
 	"runtime"
 	"testing"
 
@@ -18,7 +17,7 @@ func TestNoSecretLeaks(t *testing.T) {
 		const secrets = `p@ss|p%40ss|w#rd|hunter2`
 		p := gated(t, nil, `on_error = "warn"`).Set("TF_LOG", "trace")
 		for _, settings := range []string{
-			fmt.Sprintf("url = %q", db.URLAt(url.UserPassword("owner", testdb.Password).String(), db.Address)),
+			fmt.Sprintf("url = %q", db.URLWith(testdb.Password, db.Address)),
 			fmt.Sprintf("url = %q\n password = \"hunter2\"", db.URL()),
 			fmt.Sprintf("url = %q\n password_command = [\"cat\", \"token\"]", db.URL()),
 		} {

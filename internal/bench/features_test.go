@@ -2,7 +2,6 @@ package bench
 
 import (
 	"fmt"
-	"net"
 	"regexp"
 	"strings"
 	"testing"
@@ -50,7 +49,7 @@ func features(b *testing.B, db *testdb.DB) []feature {
 		return all
 	}
 	bastion := testdb.StartBastion(b)
-	_, port, _ := net.SplitHostPort(bastion.Address)
+	port := testdb.Port(bastion.Address)
 	return append(all, feature{name: "data sources through SSH, with password_command", sizes: checks, config: block(data, many) + fmt.Sprintf(`
 		provider "rowcount" {
 			password_command = ["echo", %q]

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"net"
-	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -71,7 +70,7 @@ func peer(b *testing.B, db *testdb.DB, address, settings, config string) side {
 	if binary == "" || db.Engine == testdb.SQLite {
 		return nil
 	}
-	dsn := db.URLAt(url.UserPassword("owner", testdb.Password).String(), address) + "?sslmode=require"
+	dsn := db.URLWith(testdb.Password, address) + "?sslmode=require"
 	if db.Engine == testdb.MySQL {
 		dsn = fmt.Sprintf("mysql://owner:%s@tcp(%s)/%s?tls=skip-verify", testdb.Password, address, db.Name)
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"log"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -25,11 +24,6 @@ import (
 
 var one = query("select 1")
 
-func portOf(address string) string {
-	_, port, _ := net.SplitHostPort(address)
-	return port
-}
-
 func TestURLsAsPeopleWriteThem(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		db.Fill("t", 2)
@@ -42,7 +36,7 @@ func TestURLsAsPeopleWriteThem(t *testing.T) {
 			relative, _ := filepath.Rel(here, db.Name)
 			forms = append(forms, "sqlite://"+db.Name, "sqlite:///"+db.Name, "sqlite:"+relative, "sqlite://"+relative)
 		case testdb.Postgres:
-			port := portOf(db.Direct)
+			port := testdb.Port(db.Direct)
 			dead, _ := testdb.FreeAddress()
 			forms = append(forms, "postgresql:"+rest, "postgresql+psycopg2:"+rest, db.Via(dead+","+db.Address),
 				"postgres://owner@/"+db.Name+"?host="+db.Socket+"&port="+port, db.Via(url.PathEscape(db.Socket)+":"+port),
@@ -61,7 +55,7 @@ func TestURLsAsPeopleWriteThem(t *testing.T) {
 func TestPasswords(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		inURL := func(password string) string {
-			return db.URLAt(url.UserPassword("owner", password).String(), db.Address)
+			return db.URLWith(password, db.Address)
 		}
 		openExactly(t, connect.Settings{URL: inURL(testdb.Password)}).run(one)
 		openExactly(t, connect.Settings{URL: inURL("wrong"), Password: testdb.Password}).run(one)
@@ -80,7 +74,7 @@ func TestPostgresEnvironment(t *testing.T) {
 	openExactly(t, connect.Settings{URL: db.URL()}).run(one)
 	t.Setenv("PGPASSFILE", os.DevNull)
 	t.Setenv("PGPASSWORD", testdb.Password)
-	t.Setenv("PGPORT", portOf(db.Address))
+	t.Setenv("PGPORT", testdb.Port(db.Address))
 	openExactly(t, connect.Settings{URL: db.Via("127.0.0.1")}).run(one)
 	t.Setenv("PGSSLMODE", "verify-full")
 	openExactly(t, connect.Settings{URL: db.URL()}).refuses(one, "does not verify")
@@ -133,7 +127,7 @@ func TestTLS(t *testing.T) {
 		if db.Engine == testdb.Trino {
 			address = behindHTTPS(t, db)
 		}
-		right, wrong, named := testdb.CA().Cert, testdb.NewCA().Cert, "localhost:"+portOf(address)
+		right, wrong, named := testdb.CA().Cert, testdb.NewCA().Cert, "localhost:"+testdb.Port(address)
 		file := filepath.Join(t.TempDir(), "ca.pem")
 		require.NoError(t, os.WriteFile(file, []byte(right), 0o600))
 		for _, tc := range []struct{ address, params, ca, want string }{
@@ -184,7 +178,7 @@ func TestClientCertificates(t *testing.T) {
 		} else {
 			db.NewUser(user, "require x509")
 		}
-		s := connect.Settings{URL: db.URLAt(user, "localhost:"+portOf(db.Direct)), CAPEM: testdb.CA().Cert}
+		s := connect.Settings{URL: db.URLAt(user, "localhost:"+testdb.Port(db.Direct)), CAPEM: testdb.CA().Cert}
 		openWith(t, db, s).refuses(one, "(?i)certificate|access denied")
 		issued := testdb.CA().Issue(user)
 		s.ClientCertPEM, s.ClientKeyPEM = issued.Cert, issued.Key

@@ -38,17 +38,22 @@ func TestATimeoutEndsTheQuery(t *testing.T) {
 }
 
 // The server's own limit is ten minutes away, so only the cancellation can end this query.
+func (c client) cancelsOnTheServer(db *testdb.DB) {
+	c.t.Helper()
+	s, marker := endless(db)
+	ctx, cancel := context.WithCancel(c.t.Context())
+	done := make(chan check.Outcome)
+	go func() { done <- s.Run(ctx, c.Database, nil) }()
+	awaitRunning(c.t, db, marker, 1)
+	cancel()
+	require.ErrorIs(c.t, (<-done).Err, context.Canceled)
+	awaitRunning(c.t, db, marker, 0)
+}
+
 func TestCancellingEndsTheQuery(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		c := open(t, db)
-		s, marker := endless(db)
-		ctx, cancel := context.WithCancel(t.Context())
-		done := make(chan check.Outcome)
-		go func() { done <- s.Run(ctx, c.Database, nil) }()
-		awaitRunning(t, db, marker, 1)
-		cancel()
-		require.ErrorIs(t, (<-done).Err, context.Canceled)
-		awaitRunning(t, db, marker, 0)
+		c.cancelsOnTheServer(db)
 		assert.EqualValues(t, 1, c.count(query("select 1")))
 	})
 }

@@ -1,7 +1,6 @@
 package integration
 
 import (
-	"context"
 	"net"
 	"os"
 	"path/filepath"
@@ -13,14 +12,13 @@ import (
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/crypto/ssh/agent"
 
-	"terraform-provider-rowcount/internal/check"
 	"terraform-provider-rowcount/internal/connect"
 	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/testdb"
 )
 
 func through(b testdb.Bastion, address string) *connect.SSH {
-	port, _ := strconv.Atoi(portOf(address))
+	port, _ := strconv.Atoi(testdb.Port(address))
 	return &connect.SSH{Host: "127.0.0.1", Port: port, User: b.User, PrivateKey: b.PrivateKey, HostKey: b.HostKey}
 }
 
@@ -36,14 +34,7 @@ func TestOneSSHConnectionServesThePoolAndIsMadeAgain(t *testing.T) {
 		c.crowd(12)
 		assert.EqualValues(t, 2, relay.Accepted.Load())
 
-		s, marker := endless(db)
-		ctx, cancel := context.WithCancel(t.Context())
-		done := make(chan check.Outcome)
-		go func() { done <- s.Run(ctx, c.Database, nil) }()
-		awaitRunning(t, db, marker, 1)
-		cancel()
-		require.Error(t, (<-done).Err)
-		awaitRunning(t, db, marker, 0)
+		c.cancelsOnTheServer(db)
 	}, networked...)
 }
 
@@ -79,7 +70,7 @@ func TestSSHDefaultsToTheAgentAndKnownHosts(t *testing.T) {
 	s := connect.Settings{SSH: through(testdb.Bastion{User: bastion.User}, bastion.Address)}
 	know := func(hostKey string) {
 		require.NoError(t, os.MkdirAll(filepath.Join(home, ".ssh"), 0o700))
-		require.NoError(t, os.WriteFile(filepath.Join(home, ".ssh", "known_hosts"), []byte("[127.0.0.1]:"+portOf(bastion.Address)+" "+hostKey), 0o600))
+		require.NoError(t, os.WriteFile(filepath.Join(home, ".ssh", "known_hosts"), []byte("[127.0.0.1]:"+testdb.Port(bastion.Address)+" "+hostKey), 0o600))
 	}
 
 	openWith(t, db, s).refuses(one, "host key cannot be verified")

@@ -123,6 +123,11 @@ func (db *DB) URL() string { return db.URLAt(owner, db.Address) }
 // Via is URL for another address.
 func (db *DB) Via(address string) string { return db.URLAt(owner, address) }
 
+// URLWith is Via with a password in it.
+func (db *DB) URLWith(password, address string) string {
+	return db.URLAt(url.UserPassword(owner, password).String(), address)
+}
+
 // URLAt is URL for another user and address.
 func (db *DB) URLAt(user, address string) string {
 	switch db.Engine {

@@ -2,7 +2,6 @@ package testdb
 
 import (
 	"fmt"
-	"net"
 	"path/filepath"
 	"testing"
 
@@ -55,7 +54,7 @@ func (s *Server) Replica(t testing.TB) *Server {
 	t.Helper()
 	dir, err := TempDir(nil)
 	require.NoError(t, err)
-	_, port, _ := net.SplitHostPort(s.Direct)
+	port := Port(s.Direct)
 	backup := filepath.Join(filepath.Dir(s.program), "pg_basebackup")
 	require.NoError(t, complete(unprivileged(dir, backup, "-D", "data", "-h", s.dir, "-p", port, "-U", owner, "-R", "-N", "-c", "fast")))
 	replica, err := servePostgres(s.program, dir, s.dir, false)
@@ -73,7 +72,7 @@ func startPgBouncer() (*Server, error) {
 		return nil, err
 	}
 	address, port := FreeAddress()
-	_, behindPort, _ := net.SplitHostPort(behind.Address)
+	behindPort := Port(behind.Address)
 	files := tlsFiles()
 	files["users"] = fmt.Sprintf("%q %q\n", owner, Password)
 	files["pgbouncer.ini"] = fmt.Sprintf(`[databases]

@@ -160,8 +160,13 @@ func FreeAddress() (address, port string) {
 		panic(err)
 	}
 	defer l.Close()
-	_, port, _ = net.SplitHostPort(l.Addr().String())
-	return l.Addr().String(), port
+	return l.Addr().String(), Port(l.Addr().String())
+}
+
+// Port is that of a host:port.
+func Port(address string) string {
+	_, port, _ := net.SplitHostPort(address)
+	return port
 }
 
 func listening(address string) func() error {
