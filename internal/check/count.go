@@ -45,7 +45,7 @@ func (r *run) countUpTo(ctx context.Context, bound int64) (int64, error) {
 		return r.scalar(ctx, engine.Format("SELECT %s FROM (%s) "+alias, engine.Join(r.aggregates(), ", "), limited(r.selecting(false, list), bound)))
 	case r.mayShare():
 		request := scan.Request{Table: r.dialect.Quote(r.path...), Where: r.filter, Pattern: r.predicate.Pattern(), Timeout: r.Timeout}
-		return r.db.scans.Count(ctx, r.dialect, request, r.scalar)
+		return r.db.Scans.Count(ctx, r.dialect, request, r.scalar)
 	}
 	return r.scalar(ctx, r.selecting(false, r.aggregates()...))
 }

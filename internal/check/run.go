@@ -11,12 +11,14 @@ import (
 	"terraform-provider-rowcount/internal/argument"
 	"terraform-provider-rowcount/internal/catalog"
 	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/gate"
+	"terraform-provider-rowcount/internal/query"
 )
 
 // run is one execution of a check.
 type run struct {
 	*Spec
-	db      *Database
+	db      *query.Database
 	dialect *engine.Dialect
 	source
 	limits   Limits
@@ -24,12 +26,12 @@ type run struct {
 }
 
 // Run measures and judges the check once. The baseline may be nil.
-func (s *Spec) Run(ctx context.Context, db *Database, baseline *decimal.Decimal) Outcome {
+func (s *Spec) Run(ctx context.Context, db *query.Database, baseline *decimal.Decimal) Outcome {
 	return s.execute(ctx, &run{Spec: s, db: db}, baseline)
 }
 
 // RunOn is Run on a table that has been looked up already.
-func (s *Spec) RunOn(ctx context.Context, db *Database, table engine.Table) Outcome {
+func (s *Spec) RunOn(ctx context.Context, db *query.Database, table engine.Table) Outcome {
 	return s.execute(ctx, &run{Spec: s, db: db, source: source{path: table.Path(), lookedUp: true}}, nil)
 }
 
@@ -42,7 +44,7 @@ func (s *Spec) execute(ctx context.Context, r *run, baseline *decimal.Decimal) O
 		err = r.judge(&o)
 	}
 	if err != nil {
-		return Outcome{Verdict: Failure(s.Name, r.place(conceal(err, s.Variables)))}
+		return Outcome{Verdict: gate.Failure(s.Name, r.place(conceal(err, s.Variables)))}
 	}
 	if !o.Passed && s.ShowRows > 0 {
 		o.Evidence = r.sample(ctx, &o)

@@ -1,4 +1,4 @@
-// Package check is what a check means: what it counts, the limits, the outcome, and waiting for it.
+// Package check is what a check means: what it counts, the limits and the outcome.
 package check
 
 import (
@@ -7,9 +7,8 @@ import (
 	"github.com/shopspring/decimal"
 
 	"terraform-provider-rowcount/internal/catalog"
-	"terraform-provider-rowcount/internal/connect"
 	"terraform-provider-rowcount/internal/engine"
-	"terraform-provider-rowcount/internal/scan"
+	"terraform-provider-rowcount/internal/gate"
 )
 
 // Mode is how hard a count tries.
@@ -66,33 +65,9 @@ func (s *Spec) Limited() bool {
 	return limited
 }
 
-// Database is where checks run.
-type Database struct {
-	*connect.DB
-	scans *scan.Sharer
-}
-
-// NewDatabase wraps a pool.
-func NewDatabase(db *connect.DB) *Database { return &Database{db, scan.New(db)} }
-
-// Verdict is what any gate comes to.
-type Verdict struct {
-	Passed  bool
-	Summary string
-	Err     error
-	// Evidence is for the message only; it may hold data, so it never reaches state.
-	Evidence string
-	Warnings []string
-}
-
-// Failure is the verdict of a gate that could not run.
-func Failure(name string, err error) Verdict {
-	return Verdict{Err: err, Summary: name + " could not be checked: " + err.Error()}
-}
-
 // Outcome is a check's verdict and what it measured. After an error it holds the verdict alone.
 type Outcome struct {
-	Verdict
+	gate.Verdict
 	// RowCount is nil when a bounded count stopped early.
 	RowCount *int64
 	Rows     *engine.Result

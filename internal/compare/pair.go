@@ -10,6 +10,7 @@ import (
 	"terraform-provider-rowcount/internal/catalog"
 	"terraform-provider-rowcount/internal/check"
 	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/query"
 	"terraform-provider-rowcount/internal/sqltext"
 )
 
@@ -17,7 +18,7 @@ import (
 type side struct {
 	Side
 	at      argument.Path
-	db      *check.Database
+	db      *query.Database
 	syntax  *sqltext.Syntax
 	catalog *catalog.Catalog
 	tables  []engine.Table

@@ -9,15 +9,17 @@ import (
 	"terraform-provider-rowcount/internal/catalog"
 	"terraform-provider-rowcount/internal/check"
 	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/gate"
+	"terraform-provider-rowcount/internal/query"
 )
 
 // Run compares once. Both sides and all tables are counted at the same time, as far as the pools allow.
-func (s *Spec) Run(ctx context.Context, sourceDB, targetDB *check.Database) Outcome {
+func (s *Spec) Run(ctx context.Context, sourceDB, targetDB *query.Database) Outcome {
 	source := &side{Side: s.Source, db: sourceDB, at: argument.Path{Block: "source"}}
 	target := &side{Side: s.Target, db: targetDB, at: argument.Path{Block: "target"}}
 	pairs, err := s.count(ctx, source, target)
 	if err != nil {
-		return Outcome{Verdict: check.Failure(s.Name, err)}
+		return Outcome{Verdict: gate.Failure(s.Name, err)}
 	}
 	o := s.judge(pairs)
 	if sourceDB != targetDB && sourceDB.Location() == targetDB.Location() && s.Source.Schema == s.Target.Schema {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"terraform-provider-rowcount/internal/check"
 	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/gate"
 )
 
 // Validation is how much of a table is counted.
@@ -60,7 +60,7 @@ func (t Tolerance) allows(source, target int64) bool {
 
 // Outcome is a comparison's verdict and, unless it could not run, its report.
 type Outcome struct {
-	check.Verdict
+	gate.Verdict
 	Report []Line
 }
 

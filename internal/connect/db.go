@@ -69,7 +69,7 @@ func (db *DB) Query(ctx context.Context, sql engine.SQL, q engine.Query, sink en
 		if !stale || watched.gotRows || !again {
 			return err
 		}
-		db.Rest() // whatever ended this connection has probably ended the others
+		db.CloseIdle() // whatever ended this connection has probably ended the others
 	}
 }
 
@@ -105,12 +105,12 @@ func (db *DB) Runner(timeout time.Duration) engine.Runner {
 	}
 }
 
-// Rest closes the connections that are not in use.
-func (db *DB) Rest() { db.pool.closeIdle(0) }
+// CloseIdle closes the connections that are not in use.
+func (db *DB) CloseIdle() { db.pool.closeIdle(0) }
 
 // Close says goodbye to the servers, which log a client that just vanishes.
 func (db *DB) Close() {
-	db.Rest()
+	db.CloseIdle()
 	if db.link.tunnel != nil {
 		db.link.tunnel.drop(nil)
 	}

@@ -1,8 +1,6 @@
 // Package gate decides what an assertion does at refresh, plan and apply. It runs nothing itself.
 package gate
 
-import "terraform-provider-rowcount/internal/check"
-
 // Response is what to do about a gate that is unmet or could not run.
 type Response string
 
@@ -26,7 +24,7 @@ const (
 )
 
 // StandingOf reads a verdict.
-func StandingOf(v check.Verdict) Standing {
+func StandingOf(v Verdict) Standing {
 	switch {
 	case v.Err != nil:
 		return Errored

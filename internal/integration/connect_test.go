@@ -22,7 +22,7 @@ import (
 	"terraform-provider-rowcount/internal/testdb"
 )
 
-var one = query("select 1")
+var one = fromSQL("select 1")
 
 func TestURLsAsPeopleWriteThem(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
@@ -92,7 +92,7 @@ func TestPasswordCommand(t *testing.T) {
 			db.Exec(fmt.Sprintf("alter user %s %s '%s'", user, map[testdb.Engine]string{testdb.Postgres: "password", testdb.MySQL: "identified by"}[db.Engine], token))
 			require.NoError(t, os.WriteFile(file, []byte(token+"\r\n"), 0o600))
 			c.run(one)
-			c.Rest()
+			c.CloseIdle()
 		}
 		err := command("sh", "-c", "echo s3cret; echo no session for s3cret >&2; exit 3").refuses(one, "exit code 3: no session for").Err
 		assert.NotContains(t, err.Error(), "s3cret")

@@ -50,7 +50,7 @@ func TestGroups(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		db.Shop()
 		c := open(t, db)
-		for _, s := range []check.Spec{table("Orders"), query("select id + 0 as id, status, total from orders")} {
+		for _, s := range []check.Spec{table("Orders"), fromSQL("select id + 0 as id, status, total from orders")} {
 			for _, s.IncludeRows = range []bool{false, true} {
 				s.Where, s.GroupBy, s.Limits = "", []string{"STATUS"}, limit("at_least", "2")
 				o := c.run(s)
@@ -84,7 +84,7 @@ func TestSplit(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		db.Shop()
 		c := open(t, db)
-		for _, s := range []check.Spec{table("customers"), query("select * from customers order by id")} {
+		for _, s := range []check.Spec{table("customers"), fromSQL("select * from customers order by id")} {
 			for _, s.IncludeRows = range []bool{false, true} {
 				s.Variables, s.ShowRows = engine.Variables{"c": {text("INR")}}, 5
 				s.Split = []check.Branch{
@@ -128,7 +128,7 @@ func TestBounded(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		db.Shop()
 		c := open(t, db)
-		for _, s := range []check.Spec{table("orders"), query("select id + 1 from orders")} {
+		for _, s := range []check.Spec{table("orders"), fromSQL("select id + 1 from orders")} {
 			for _, op := range check.Operators {
 				for _, value := range []string{"0", "4.5", "5", "6"} {
 					s.Mode, s.Limits = check.Exact, limit(op.Argument, value)
@@ -172,7 +172,7 @@ func TestMaxRows(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		db.Fill("t", 5)
 		c := open(t, db)
-		for _, s := range []check.Spec{table("t"), query("select * from t")} {
+		for _, s := range []check.Spec{table("t"), fromSQL("select * from t")} {
 			s.IncludeRows, s.MaxRows = true, 5
 			assert.Len(t, c.run(s).Rows.Rows, 5)
 			s.MaxRows = 4

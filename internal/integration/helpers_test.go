@@ -13,6 +13,8 @@ import (
 	"terraform-provider-rowcount/internal/check"
 	"terraform-provider-rowcount/internal/connect"
 	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/gate"
+	"terraform-provider-rowcount/internal/query"
 	"terraform-provider-rowcount/internal/testdb"
 )
 
@@ -25,7 +27,7 @@ var networked = []testdb.Engine{testdb.Postgres, testdb.MySQL, testdb.Trino}
 
 // client runs checks on one pool.
 type client struct {
-	*check.Database
+	*query.Database
 	t *testing.T
 }
 
@@ -43,7 +45,7 @@ func openExactly(t *testing.T, s connect.Settings) client {
 	pool, err := connect.Open(s)
 	require.NoError(t, err)
 	t.Cleanup(pool.Close)
-	return client{check.NewDatabase(pool), t}
+	return client{query.NewDatabase(pool), t}
 }
 
 func (c client) try(s check.Spec) check.Outcome {
@@ -69,7 +71,7 @@ func (c client) rows(sql string) [][]engine.Value {
 }
 
 // refuses also holds that an error is never a count.
-func (c client) refuses(s check.Spec, pattern string) check.Verdict {
+func (c client) refuses(s check.Spec, pattern string) gate.Verdict {
 	c.t.Helper()
 	o := c.try(s)
 	require.Error(c.t, o.Err, "%+v", s)
@@ -86,7 +88,7 @@ func where(name, predicate string) check.Spec {
 	return check.Spec{Table: catalog.Name{Table: name}, Where: predicate}
 }
 
-func query(sql string) check.Spec { return check.Spec{SQL: sql} }
+func fromSQL(sql string) check.Spec { return check.Spec{SQL: sql} }
 
 func limit(argument, value string) check.Limits {
 	i := slices.IndexFunc(check.Operators, func(op check.Operator) bool { return op.Argument == argument })

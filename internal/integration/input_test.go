@@ -60,16 +60,16 @@ func TestSQLAsEditorsSaveIt(t *testing.T) {
 			clean, "\uFEFF" + clean, strings.ReplaceAll(clean+";\n", "\n", "\r\n"), "\n\n\t" + clean + "\n\n", "-- why\n" + clean,
 			"/* it's; here */" + clean + " -- end", clean + "; -- done\n", clean + ";;", clean + "; /* done */\n",
 		} {
-			assert.EqualValues(t, 3, c.count(query(sql)), "%q", sql)
+			assert.EqualValues(t, 3, c.count(fromSQL(sql)), "%q", sql)
 			assert.Len(t, c.rows(sql), 3, "%q", sql)
 			assert.EqualValues(t, 2, c.count(check.Spec{SQL: sql, Where: "id > 1"}), "%q", sql)
 		}
-		if o := c.try(query(strings.ReplaceAll(clean, "\n", "\r"))); o.Err == nil {
+		if o := c.try(fromSQL(strings.ReplaceAll(clean, "\n", "\r"))); o.Err == nil {
 			assert.EqualValues(t, 3, *o.RowCount)
 		} else {
 			assert.ErrorContains(t, o.Err, "carriage return")
 		}
-		c.refuses(query("s\x00e\x00l\x00"), "UTF-16")
+		c.refuses(fromSQL("s\x00e\x00l\x00"), "UTF-16")
 	})
 }
 
@@ -134,7 +134,7 @@ func TestQueriesOfEveryShape(t *testing.T) {
 		}
 		c := open(t, db)
 		for sql, want := range cases {
-			assert.Equal(t, want, c.count(query(sql)), sql)
+			assert.Equal(t, want, c.count(fromSQL(sql)), sql)
 		}
 		assert.EqualValues(t, 3, c.count(check.Spec{SQL: join, Where: "status = 'paid'"}))
 		c.refuses(check.Spec{SQL: join, IncludeRows: true}, `"id"; give one an alias`)

@@ -34,13 +34,13 @@ func TestMySQLWarningsReachTheUser(t *testing.T) {
 		db.Shop()
 		c := openWith(t, db, connect.Settings{MaxConnections: 1})
 		for _, s := range []check.Spec{
-			where("orders", "status = 0"), where("orders", "placed > 'junk'"), where("orders", "id = 'junk'"), query("select 'junk' + 1"),
+			where("orders", "status = 0"), where("orders", "placed > 'junk'"), where("orders", "id = 'junk'"), fromSQL("select 'junk' + 1"),
 			{SQL: "select id from orders where status = :zero", Variables: engine.Variables{"zero": {number("0")}}, Mode: check.Bounded},
 			{SQL: "select * from orders where status = 0", IncludeRows: true},
 		} {
 			o := c.try(s)
 			assert.Regexp(t, "(?i)incorrect", fmt.Sprint(o.Warnings, o.Err), s) // MySQL refuses the junk date
-			assert.Empty(t, c.run(query("select 1")).Warnings, "a warning is its own query's")
+			assert.Empty(t, c.run(fromSQL("select 1")).Warnings, "a warning is its own query's")
 		}
 		if db.MariaDB {
 			c.refuses(check.Spec{SQL: db.Series(1000) + " limit rows examined 10", IncludeRows: true}, "cut the result short")
@@ -57,7 +57,7 @@ func TestAnErrorAfterTheFirstRowsIsAnError(t *testing.T) {
 			testdb.SQLite: "abs(case when id = 2900 then -9223372036854775808 end)",
 		}[db.Engine]
 		c, sql := open(t, db), "select id, "+failing+" as v from t"
-		for _, s := range []check.Spec{query(sql), {SQL: sql, Where: "id > 0"}, {SQL: sql, IncludeRows: true}} {
+		for _, s := range []check.Spec{fromSQL(sql), {SQL: sql, Where: "id > 0"}, {SQL: sql, IncludeRows: true}} {
 			c.refuses(s, "(?i)zero|range|overflow")
 		}
 	})
@@ -149,7 +149,7 @@ func TestCountsAgreeWithTheBareDriver(t *testing.T) {
 			c := open(t, db)
 			for range rounds {
 				sql, predicate := g.query(db), g.predicate(3)
-				assert.Equal(t, streamed(t, db, sql), c.count(query(sql+g.pick("", ";", " -- end", ";\r\n"))), sql)
+				assert.Equal(t, streamed(t, db, sql), c.count(fromSQL(sql+g.pick("", ";", " -- end", ";\r\n"))), sql)
 				want := streamed(t, db, "select * from a where "+predicate)
 				assert.Equal(t, want, c.count(where("a", predicate)), predicate)
 				split := check.Spec{SQL: "select * from a", Split: []check.Branch{{Where: predicate}}, Variables: engine.Variables{}}

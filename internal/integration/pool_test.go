@@ -82,7 +82,7 @@ func TestRoundTrips(t *testing.T) {
 		db.Shop()
 		relay := testdb.NewRelay(t, db.Address, 0)
 		c := openWith(t, db, connect.Settings{URL: db.Via(relay.Address) + "?sslmode=disable"})
-		for _, s := range []check.Spec{table("orders"), where("orders", "id = 1"), query("select id from orders"), {SQL: "select 1", IncludeRows: true}} {
+		for _, s := range []check.Spec{table("orders"), where("orders", "id = 1"), fromSQL("select id from orders"), {SQL: "select 1", IncludeRows: true}} {
 			c.run(s)
 			before := relay.Requests.Load()
 			c.run(s)

@@ -57,7 +57,7 @@ func TestNoCheckWrites(t *testing.T) {
 		}
 		c := openWith(t, db, connect.Settings{MaxConnections: 1})
 		for _, sql := range attempts {
-			c.refuses(query(sql), ".")
+			c.refuses(fromSQL(sql), ".")
 			c.refuses(check.Spec{SQL: sql, IncludeRows: true}, ".")
 			c.refuses(where("t", "1 = 1); "+sql+"; select (1"), ".")
 			c.refuses(where("t", "id in ("+sql+")"), ".")
@@ -110,7 +110,7 @@ func TestAMissingSQLiteFileIsNotCreated(t *testing.T) {
 	t.Parallel()
 	db := testdb.Start(t, "sqlite").Unmade(t)
 	c := open(t, db)
-	assert.True(t, engine.Transient(c.refuses(query("select 1"), "file does not exist").Err))
+	assert.True(t, engine.Transient(c.refuses(fromSQL("select 1"), "file does not exist").Err))
 	assert.NoFileExists(t, db.Name)
 	require.NoError(t, os.WriteFile(db.Name, []byte("id,name\n1,this is not a database at all\n"), 0o600))
 	c.refuses(table("t"), "not a database")

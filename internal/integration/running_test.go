@@ -33,7 +33,7 @@ func TestATimeoutEndsTheQuery(t *testing.T) {
 		s.Timeout = 300 * time.Millisecond
 		assert.True(t, engine.Transient(c.refuses(s, "timed out after 300ms").Err))
 		awaitRunning(t, db, marker, 0)
-		assert.EqualValues(t, 1, c.count(query("select 1")))
+		assert.EqualValues(t, 1, c.count(fromSQL("select 1")))
 	})
 }
 
@@ -54,7 +54,7 @@ func TestCancellingEndsTheQuery(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		c := open(t, db)
 		c.cancelsOnTheServer(db)
-		assert.EqualValues(t, 1, c.count(query("select 1")))
+		assert.EqualValues(t, 1, c.count(fromSQL("select 1")))
 	})
 }
 
@@ -132,7 +132,7 @@ func TestHugeResultsAreRefused(t *testing.T) {
 		if db.Engine == testdb.SQLite {
 			c.refuses(check.Spec{SQL: "select " + cell("900") + " as v", IncludeRows: true}, "too large")
 		}
-		assert.EqualValues(t, 1, c.count(query("select 1")))
+		assert.EqualValues(t, 1, c.count(fromSQL("select 1")))
 	})
 }
 

@@ -62,7 +62,7 @@ func watched(t *testing.T) (db *testdb.DB, c client, scans func() int64) {
 	db.SQL.SetMaxIdleConns(0)
 	// A session hands its statistics in when it ends.
 	return db, c, func() int64 {
-		c.Rest()
+		c.CloseIdle()
 		require.Eventually(t, func() bool {
 			return db.Int("select count(*) from pg_stat_activity where datname = current_database() and backend_type = 'client backend'") == 1
 		}, patience, tick)

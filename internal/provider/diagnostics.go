@@ -10,7 +10,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 
 	"terraform-provider-rowcount/internal/argument"
-	"terraform-provider-rowcount/internal/check"
 	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/gate"
 	"terraform-provider-rowcount/internal/report"
@@ -19,7 +18,7 @@ import (
 
 // Every title names its gate, because Terraform folds warnings of one title into one.
 
-func failure(g *tfmodel.Gate, v check.Verdict, response gate.Response, at moment, override string) diag.Diagnostic {
+func failure(g *tfmodel.Gate, v gate.Verdict, response gate.Response, at moment, override string) diag.Diagnostic {
 	noun := g.Noun
 	if g.Guard {
 		noun = "Destroy guard"

@@ -9,7 +9,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-rowcount/internal/check"
 	"terraform-provider-rowcount/internal/gate"
 	"terraform-provider-rowcount/internal/tfmodel"
 )
@@ -64,7 +63,7 @@ func (s *session) guard(ctx context.Context, g *tfmodel.Gate, recorded string, a
 	switch {
 	case err != nil:
 		// The data has not been looked at, so on_error = "continue" must not wave the destroy through.
-		o.Verdict = check.Failure(g.Name, err)
+		o.Verdict = gate.Failure(g.Name, err)
 		return s.conclude(ctx, g, o, g.OnUnmet, at)
 	case at == planned:
 		o = s.run(ctx, g, nil)

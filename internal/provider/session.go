@@ -12,8 +12,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 	"github.com/shopspring/decimal"
 
-	"terraform-provider-rowcount/internal/check"
 	"terraform-provider-rowcount/internal/connect"
+	"terraform-provider-rowcount/internal/gate"
+	"terraform-provider-rowcount/internal/query"
 	"terraform-provider-rowcount/internal/report"
 	"terraform-provider-rowcount/internal/sqltext"
 	"terraform-provider-rowcount/internal/tfmodel"
@@ -29,7 +30,7 @@ type session struct {
 	refreshed   handover
 
 	mu   sync.Mutex
-	open map[string]*check.Database
+	open map[string]*query.Database
 }
 
 // outcome is a result and the time it took.
@@ -39,7 +40,7 @@ type outcome struct {
 }
 
 func newSession(settings tfmodel.Provider, application string) (s *session, err error) {
-	s = &session{settings: settings, application: application, open: map[string]*check.Database{}}
+	s = &session{settings: settings, application: application, open: map[string]*query.Database{}}
 	if settings.ReportDir != "" {
 		if s.junit, err = report.NewJUnit(settings.ReportDir); err != nil {
 			return s, fmt.Errorf("report_dir: %w", err)
@@ -58,7 +59,7 @@ func (s *session) close() {
 
 func (s *session) overridden() bool { return s.settings.Override != "" }
 
-func (s *session) database(key string) (*check.Database, error) {
+func (s *session) database(key string) (*query.Database, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if db := s.open[key]; db != nil {
@@ -80,12 +81,12 @@ func (s *session) database(key string) (*check.Database, error) {
 	if err != nil {
 		return nil, errors.New(err.Error()) // without its place, which is in the provider's block
 	}
-	s.open[key] = check.NewDatabase(db)
+	s.open[key] = query.NewDatabase(db)
 	return s.open[key], nil
 }
 
-func (s *session) databases(g *tfmodel.Gate) ([]*check.Database, error) {
-	databases := make([]*check.Database, len(g.Databases))
+func (s *session) databases(g *tfmodel.Gate) ([]*query.Database, error) {
+	databases := make([]*query.Database, len(g.Databases))
 	for i, d := range g.Databases {
 		var err error
 		if databases[i], err = s.database(d.Key); err != nil {
@@ -101,7 +102,7 @@ func (s *session) run(ctx context.Context, g *tfmodel.Gate, baseline *decimal.De
 	databases, err := s.databases(g)
 	// A state may hold arguments that this version refuses; running half of them could pass by mistake.
 	if err = errors.Join(append(g.Errors, err)...); err != nil {
-		return outcome{Result: tfmodel.Result{Verdict: check.Failure(g.Name, err)}}
+		return outcome{Result: tfmodel.Result{Verdict: gate.Failure(g.Name, err)}}
 	}
 	result := g.Run(ctx, databases, baseline)
 	return outcome{result, time.Since(start)}
@@ -120,8 +121,13 @@ func (s *session) wait(ctx context.Context, g *tfmodel.Gate, baseline *decimal.D
 		w.MaxAttempts = 1
 	}
 	databases, _ := s.databases(g) // run reports the error
+	closeIdle := func() {
+		for _, db := range databases {
+			db.CloseIdle()
+		}
+	}
 	var polls []tfmodel.Poll
-	verdict := w.Poll(ctx, check.RealClock{Resting: databases}, g.Name, func(ctx context.Context, attempt int) check.Verdict {
+	verdict := w.Poll(ctx, gate.RealClock{BeforePause: closeIdle}, g.Name, func(ctx context.Context, attempt int) gate.Verdict {
 		latest := s.run(ctx, g, baseline)
 		if ctx.Err() == nil {
 			o, polls = latest, append(polls, tfmodel.Poll{RowCount: latest.RowCount, Passed: latest.Passed})

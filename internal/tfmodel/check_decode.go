@@ -13,6 +13,7 @@ import (
 	"terraform-provider-rowcount/internal/check"
 	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/gate"
+	"terraform-provider-rowcount/internal/query"
 	"terraform-provider-rowcount/internal/report"
 	"terraform-provider-rowcount/internal/sqltext"
 )
@@ -41,12 +42,12 @@ func decodeCheck(r *reader, g *Gate) {
 	s.Blocks = g.OnUnmet == gate.Fail
 	checkRules(r, s, g)
 	r.condition("where", s.Variables)
-	query := r.query(s)
-	g.Name = cmp.Or(g.Name, report.Shorten(query.OneLine(), longestDefaultName), s.Table.String())
+	text := r.query(s)
+	g.Name = cmp.Or(g.Name, report.Shorten(text.OneLine(), longestDefaultName), s.Table.String())
 	s.Name = g.Name
 
 	g.Databases = []DatabaseKey{{r.text("database"), argument.Named("database")}}
-	g.Run = func(ctx context.Context, databases []*check.Database, baseline *decimal.Decimal) Result {
+	g.Run = func(ctx context.Context, databases []*query.Database, baseline *decimal.Decimal) Result {
 		o := s.Run(ctx, databases[0], baseline)
 		return Result{Verdict: o.Verdict, RowCount: o.RowCount, Level: o.Level, measured: func() Object { return encodeCheck(s, &o) }}
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/shopspring/decimal"
 
 	"terraform-provider-rowcount/internal/argument"
-	"terraform-provider-rowcount/internal/check"
 	"terraform-provider-rowcount/internal/compare"
+	"terraform-provider-rowcount/internal/query"
 )
 
 // Comparison defines a comparison as a data source or a resource.
@@ -80,7 +80,7 @@ func decodeComparison(r *reader, g *Gate) {
 	g.readOnUnmet(r, true)
 	g.Name = cmp.Or(g.Name, sideName(s.Source, "source")+" against "+sideName(s.Target, "target"))
 	s.Name = g.Name
-	g.Run = func(ctx context.Context, databases []*check.Database, _ *decimal.Decimal) Result {
+	g.Run = func(ctx context.Context, databases []*query.Database, _ *decimal.Decimal) Result {
 		o := s.Run(ctx, databases[0], databases[1])
 		return Result{Verdict: o.Verdict, measured: func() Object { return Object{"report": encodeReport(o.Report)} }}
 	}

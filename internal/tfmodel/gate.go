@@ -9,8 +9,8 @@ import (
 	"github.com/shopspring/decimal"
 
 	"terraform-provider-rowcount/internal/argument"
-	"terraform-provider-rowcount/internal/check"
 	"terraform-provider-rowcount/internal/gate"
+	"terraform-provider-rowcount/internal/query"
 )
 
 // What checks and comparisons have in common.
@@ -63,10 +63,10 @@ type Gate struct {
 	Known     bool
 	Name      string
 	Message   string
-	Wait      *check.Wait
+	Wait      *gate.Wait
 	Databases []DatabaseKey
 	// Run takes one database for each of Databases. The baseline may be nil.
-	Run func(ctx context.Context, databases []*check.Database, baseline *decimal.Decimal) Result
+	Run func(ctx context.Context, databases []*query.Database, baseline *decimal.Decimal) Result
 
 	// unused are the results that these arguments never set.
 	unused map[string]bool
@@ -111,15 +111,15 @@ func (g *Gate) readOnUnmet(r *reader, expects bool) {
 	g.OnUnmet = word(r, "on_unmet", fallback, gate.Fail, gate.Warn, gate.Continue)
 }
 
-func readWait(r *reader) *check.Wait {
+func readWait(r *reader) *gate.Wait {
 	if r == nil {
 		return nil
 	}
-	w := &check.Wait{
-		Interval:    r.duration("interval", check.DefaultWait.Interval),
-		Timeout:     r.duration("timeout", check.DefaultWait.Timeout),
+	w := &gate.Wait{
+		Interval:    r.duration("interval", gate.DefaultWait.Interval),
+		Timeout:     r.duration("timeout", gate.DefaultWait.Timeout),
 		MaxAttempts: r.whole("max_attempts", 1, 0),
-		Consecutive: r.whole("consecutive", 1, check.DefaultWait.Consecutive),
+		Consecutive: r.whole("consecutive", 1, gate.DefaultWait.Consecutive),
 		Continue:    word(r, "then", "exit", "exit", "continue") == "continue",
 	}
 	if w.Continue && r.absent("max_attempts") {

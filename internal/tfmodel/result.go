@@ -7,13 +7,13 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/shopspring/decimal"
 
-	"terraform-provider-rowcount/internal/check"
 	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/gate"
 )
 
 // Result is one run of a gate.
 type Result struct {
-	check.Verdict
+	gate.Verdict
 	RowCount *int64
 	Level    *decimal.Decimal // what a baseline would become
 	Polls    []Poll

@@ -1,4 +1,4 @@
-package check
+package gate
 
 import (
 	"context"
@@ -30,8 +30,8 @@ type Clock interface {
 
 // RealClock is the wall clock.
 type RealClock struct {
-	// Resting are the databases whose idle connections are closed for each pause.
-	Resting []*Database
+	// BeforePause, if not nil, is called at the start of each pause.
+	BeforePause func()
 }
 
 // Now is time.Now.
@@ -39,8 +39,8 @@ func (RealClock) Now() time.Time { return time.Now() }
 
 // After is time.After.
 func (c RealClock) After(d time.Duration) <-chan time.Time {
-	for _, db := range c.Resting {
-		db.Rest()
+	if c.BeforePause != nil {
+		c.BeforePause()
 	}
 	return time.After(d)
 }
