@@ -107,10 +107,7 @@ func (r *reader) query(s *check.Spec) (query sqltext.Text) {
 	decided := r.known("value_column", "where", "split", "include_rows")
 	offline := *s
 	offline.Blocks = s.Blocks && decided
-	err := onSomeEngine(func(syntax *sqltext.Syntax) (err error) {
-		query, _, err = offline.BindQuery(syntax)
-		return err
-	})
+	query, err := offline.ValidateQuery()
 	r.report(err)
 	if warning := s.AlwaysOneRow(query); err == nil && decided && warning != nil {
 		r.problems.Warnings = append(r.problems.Warnings, warning)
@@ -120,21 +117,7 @@ func (r *reader) query(s *check.Spec) (query sqltext.Text) {
 
 func (r *reader) condition(name string, variables engine.Variables) {
 	if where := r.raw(name); strings.TrimSpace(where) != "" {
-		r.report(onSomeEngine(func(syntax *sqltext.Syntax) error {
-			_, _, err := check.BindPredicate(syntax, where, variables, r.at.With(name))
-			return err
-		}))
+		_, err := check.ValidateCondition(where, variables, r.at.With(name))
+		r.report(err)
 	}
-}
-
-// onSomeEngine refuses only what every engine would, since validate does not know which one it will be.
-func onSomeEngine(try func(*sqltext.Syntax) error) (first error) {
-	for _, syntax := range sqltext.Candidates {
-		err := try(syntax)
-		if err == nil {
-			return nil
-		}
-		first = cmp.Or(first, err)
-	}
-	return first
 }
