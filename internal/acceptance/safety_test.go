@@ -33,10 +33,12 @@ func TestNoSecretLeaks(t *testing.T) {
 	}, testdb.Postgres, testdb.MySQL)
 }
 
-func TestAConversionWarningReachesTheUser(t *testing.T) {
+func TestAConversionWarningIsAnErrorUnlessAllowed(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		db.Exec("create table t (s varchar(9))", "insert into t values ('abc')")
 		p := gated(t, db, "where = \"s = 0\"\n equal_to = 1")
+		p.Apply().Fails("Truncated incorrect.*allow_warnings")
+		regate(p, "where = \"s = 0\"\n equal_to = 1\n allow_warnings = true")
 		p.Apply().OK().Says("Warning: Count may be wrong: t .*Truncated incorrect")
 		p.Plan().OK().Says("Warning: Count may be wrong")
 	}, testdb.MySQL)

@@ -86,6 +86,9 @@ func (r *run) judgeGroups(o *Outcome) {
 func (r *run) judgeValue(o *Outcome) error {
 	column := strings.TrimSpace(r.ValueColumn)
 	o.Summary = fmt.Sprintf("%s has %s = %s", r.Name, column, valueText(o.Value))
+	if r.HideValue && o.Value.Kind != engine.Null {
+		o.Summary = fmt.Sprintf("%s has a value for %s", r.Name, column)
+	}
 	n, numeric := numberOf(o.Value)
 	switch {
 	case *o.RowCount == 0:

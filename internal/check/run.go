@@ -13,6 +13,7 @@ import (
 	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/gate"
 	"terraform-provider-rowcount/internal/query"
+	"terraform-provider-rowcount/internal/report"
 )
 
 // run is one execution of a check.
@@ -40,6 +41,10 @@ func (s *Spec) execute(ctx context.Context, r *run, baseline *decimal.Decimal) O
 		r.limits = defaultLimits
 	}
 	o, err := r.measure(ctx)
+	if err == nil && len(r.warnings) > 0 && !s.AllowWarnings {
+		err = fmt.Errorf("the server warned, so the result may be wrong: %s; correct the SQL, "+
+			"or set allow_warnings = true if it provokes this on purpose", report.Some(r.warnings))
+	}
 	if err == nil {
 		err = r.judge(&o)
 	}

@@ -42,6 +42,11 @@ type Spec struct {
 	// Blocks says that being unmet stops a deploy, which rules out guessing at what the user meant.
 	Blocks bool
 
+	// AllowWarnings makes a server's warning about a converted value a warning, and not an error.
+	AllowWarnings bool
+	// HideValue keeps the value of ValueColumn out of the summary, which reaches logs and reports.
+	HideValue bool
+
 	IncludeRows bool
 	MaxRows     int
 	ShowRows    int

@@ -60,7 +60,7 @@ func (s *Spec) count(ctx context.Context, source, target *side) ([]*pair, error)
 func (s *Spec) countSide(ctx context.Context, p *pair, on *side, table engine.Table, where string, into *check.Outcome) error {
 	spec := check.Spec{
 		Table: catalog.Name{Table: table.Name}, Where: where, GroupBy: p.GroupBy, ExactKeys: true,
-		Variables: s.Variables, Timeout: s.Timeout, MaxRows: s.MaxRows,
+		Variables: s.Variables, Timeout: s.Timeout, MaxRows: s.MaxRows, AllowWarnings: s.AllowWarnings,
 	}
 	if *into = spec.RunOn(ctx, on.db, table); into.Err != nil {
 		return p.at.Errorf("table %s on the %s: %w", table.Name, on.at.Block, into.Err)

@@ -30,6 +30,7 @@ type Spec struct {
 	Variables      engine.Variables
 	Timeout        time.Duration
 	MaxRows        int
+	AllowWarnings  bool
 }
 
 // Side is a database's key and a schema in it.

@@ -38,6 +38,8 @@ func TestMySQLWarningsReachTheUser(t *testing.T) {
 			{SQL: "select id from orders where status = :zero", Variables: engine.Variables{"zero": {number("0")}}, Mode: check.Bounded},
 			{SQL: "select * from orders where status = 0", IncludeRows: true},
 		} {
+			c.refuses(s, "(?i)incorrect")
+			s.AllowWarnings = true
 			o := c.try(s)
 			assert.Regexp(t, "(?i)incorrect", fmt.Sprint(o.Warnings, o.Err), s) // MySQL refuses the junk date
 			assert.Empty(t, c.run(fromSQL("select 1")).Warnings, "a warning is its own query's")

@@ -22,19 +22,20 @@ const longestDefaultName = 60
 
 func decodeCheck(r *reader, g *Gate) {
 	s := &check.Spec{
-		Table:       catalog.Name{Schema: r.text("schema"), Table: r.text("table")},
-		SQL:         r.text("sql"),
-		Where:       r.text("where"),
-		Variables:   r.variables(),
-		ValueColumn: r.text("value_column"),
-		GroupBy:     r.groupBy(),
-		Mode:        word(r, "count_mode", check.Exact, check.Exact, check.Bounded, check.Estimate),
-		Timeout:     r.duration("timeout", 0),
-		Limits:      r.limits(!r.absent("value_column")),
-		Drift:       check.Drift{MaxDrop: r.amount("max_drop_percent"), MaxGrowth: r.amount("max_growth_percent")},
-		IncludeRows: r.flag("include_rows"),
-		MaxRows:     r.whole("max_rows", 1, 0),
-		ShowRows:    r.whole("show_rows", 0, 0),
+		Table:         catalog.Name{Schema: r.text("schema"), Table: r.text("table")},
+		SQL:           r.text("sql"),
+		Where:         r.text("where"),
+		Variables:     r.variables(),
+		ValueColumn:   r.text("value_column"),
+		GroupBy:       r.groupBy(),
+		Mode:          word(r, "count_mode", check.Exact, check.Exact, check.Bounded, check.Estimate),
+		Timeout:       r.duration("timeout", 0),
+		Limits:        r.limits(!r.absent("value_column")),
+		Drift:         check.Drift{MaxDrop: r.amount("max_drop_percent"), MaxGrowth: r.amount("max_growth_percent")},
+		AllowWarnings: r.flag("allow_warnings"),
+		IncludeRows:   r.flag("include_rows"),
+		MaxRows:       r.whole("max_rows", 1, 0),
+		ShowRows:      r.whole("show_rows", 0, 0),
 	}
 	s.Split = r.split(s)
 	g.readOnUnmet(r, s.Limited() || g.Wait != nil)

@@ -63,6 +63,7 @@ func decodeComparison(r *reader, g *Gate) {
 		Source: r.side("source", g), Target: r.side("target", g),
 		AllTables: r.flag("all_tables"), Tolerance: r.tolerance(),
 		Variables: r.variables(), Timeout: r.duration("timeout", 0), MaxRows: r.whole("max_rows", 1, 0),
+		AllowWarnings: r.flag("allow_warnings"),
 	}
 	names := map[string]bool{}
 	for _, b := range r.blocks("table") {

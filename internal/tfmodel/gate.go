@@ -24,6 +24,8 @@ var (
 		"error_message": text("Your own words, shown above the provider's when it is unmet or could not run."),
 		"variables": schema.DynamicAttribute{Optional: true, MarkdownDescription: "An object. In SQL, `:name` is a bound parameter " +
 			"(a list expands, for `in (:ids)`) and `:\"name\"` is a quoted identifier. Default: none, and colons are left alone."},
+		"allow_warnings": flag("MySQL and MariaDB warn when they convert a value, cut it or divide by zero. By default that is an error. " +
+			"Set this to true for SQL that does so on purpose. A result that was cut short is always an error."),
 		"timeout":  text("The time that each query may take, such as `\"30s\"`. Default: the database's `timeout`."),
 		"max_rows": number("More rows or groups than this are an error, never a shorter list. Default 10000."),
 	}
