@@ -64,3 +64,8 @@ func TestRename(t *testing.T) {
 	assert.Equal(t, others, parsed(t, &Postgres, others).Rename(path, "NEW"))
 	assert.Equal(t, `NEW, "sales"."customers"`, parsed(t, &MySQL, "`sales`.`Customers`, \"sales\".\"customers\"").Rename(path[1:], "NEW"))
 }
+
+func TestOutline(t *testing.T) {
+	const sql = "select 1 -- hunter2\n from t where a in ('hunter2', E'hunter2', $x$hunter2$x$, :b)"
+	assert.Equal(t, "select 1 from t where a in ('...', '...', '...', :b)", parsed(t, &Postgres, sql).Outline())
+}

@@ -154,14 +154,19 @@ func (t Text) String() string {
 	return b.String()
 }
 
-// OneLine is the text without comments and line breaks.
-func (t Text) OneLine() string {
+// Outline is the text on one line, for names and logs. Comments are left out, and so is the content of
+// strings, because Terraform does not tell a provider which of them came from a sensitive value.
+func (t Text) Outline() string {
 	var b strings.Builder
 	for _, token := range t.Tokens {
-		if token.Kind == Space {
-			token.Text = " "
+		switch {
+		case token.Kind == Space:
+			b.WriteString(" ")
+		case token.isString():
+			b.WriteString("'...'")
+		default:
+			b.WriteString(token.Text)
 		}
-		b.WriteString(token.Text)
 	}
 	return strings.Join(strings.Fields(b.String()), " ")
 }

@@ -211,6 +211,8 @@ func (t Token) Is(texts ...string) bool {
 
 func (t Token) endsOperand() bool { return t.Kind != Symbol || t.Is(")", "]") }
 
+func (t Token) isString() bool { return t.Kind == Literal && !isDigit(t.Text[0]) }
+
 func (t Token) isName() bool { return t.Kind == Word || t.Kind == QuotedName }
 
 // name is a word, or a quoted name without its quotes.

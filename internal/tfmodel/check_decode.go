@@ -44,7 +44,7 @@ func decodeCheck(r *reader, g *Gate) {
 	checkRules(r, s, g)
 	r.condition("where", s.Variables)
 	text := r.query(s)
-	g.Name = cmp.Or(g.Name, report.Shorten(text.OneLine(), longestDefaultName), s.Table.String())
+	g.Name = cmp.Or(g.Name, report.Shorten(text.Outline(), longestDefaultName), s.Table.String())
 	s.Name = g.Name
 
 	g.Databases = []DatabaseKey{{r.text("database"), argument.Named("database")}}
