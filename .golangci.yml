@@ -26,6 +26,10 @@ linters:
           files: ["!**/internal/provider/*", "!**/internal/tfmodel/*", "!**/internal/acceptance/*"]
           deny:
             - { pkg: github.com/hashicorp, desc: only provider and tfmodel know of Terraform }
+        gate:
+          files: ["**/internal/gate/*"]
+          deny:
+            - { pkg: terraform-provider-rowcount, desc: gate imports no other package of the provider }
         drivers:
           files: ["!**/internal/engine/*/*", "!**/internal/testdb/*"]
           deny:

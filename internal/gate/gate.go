@@ -1,4 +1,6 @@
-// Package gate decides what an assertion does at refresh, plan and apply. It runs nothing itself.
+// Package gate holds what checks and comparisons have in common, both of which it calls a gate: the verdict of
+// a run, the policy that says what follows from a verdict at refresh, plan and apply, and waiting. It imports no
+// other package of the provider.
 package gate
 
 // Response is what to do about a gate that is unmet or could not run.
@@ -11,28 +13,17 @@ const (
 	Continue Response = "continue"
 )
 
-// Standing is where a gate stands, now or in state.
-type Standing uint8
+// Status is the outcome of a gate, now or in state.
+type Status uint8
 
-// The standings.
+// The statuses.
 const (
-	Absent  Standing = iota // not in state
-	Pending                 // in state, but its database was not known at the last refresh
+	Absent  Status = iota // not in state
+	Pending               // in state, but its database was not known at the last refresh
 	Met
 	Unmet
 	Errored
 )
-
-// StandingOf reads a verdict.
-func StandingOf(v Verdict) Standing {
-	switch {
-	case v.Err != nil:
-		return Errored
-	case v.Passed:
-		return Met
-	}
-	return Unmet
-}
 
 // Policy is the arguments that say how a gate behaves, as against what it measures.
 type Policy struct {
@@ -43,7 +34,7 @@ type Policy struct {
 }
 
 // Response is Continue for a gate that is met.
-func (p Policy) Response(s Standing) Response {
+func (p Policy) Response(s Status) Response {
 	switch s {
 	case Met:
 		return Continue
@@ -56,22 +47,22 @@ func (p Policy) Response(s Standing) Response {
 	}
 }
 
-// Blocks reports a standing that dependents must not be applied on.
-func (p Policy) Blocks(s Standing) bool { return p.Response(s) == Fail }
+// FailsApply reports a status that dependents must not be applied on.
+func (p Policy) FailsApply(s Status) bool { return p.Response(s) == Fail }
 
-// Rests reports an assertion that does not run unless it is edited.
-func (p Policy) Rests(prior Standing) bool { return p.Guard || p.OnChange && prior == Met }
+// SkipsRecheck reports an assertion that does not run unless it is edited.
+func (p Policy) SkipsRecheck(prior Status) bool { return p.Guard || p.OnChange && prior == Met }
 
 // KeepsLastGood reports that rows and the like stay as they were. Terraform would otherwise delete what was
 // built from them, and do so before the assertion gets to fail.
-func (p Policy) KeepsLastGood(s Standing) bool { return p.EarlyResults && s != Absent && p.Blocks(s) }
+func (p Policy) KeepsLastGood(s Status) bool { return p.EarlyResults && s != Absent && p.FailsApply(s) }
 
 // Situation is what a plan knows after running the assertion.
 type Situation struct {
-	Prior       Standing
+	Prior       Status
 	PriorPolicy Policy
 	Edited      bool
-	Now         Standing
+	Now         Status
 	Overridden  bool
 }
 
@@ -80,24 +71,24 @@ type Plan uint8
 
 // The plans. All but NoChange run the assertion again at apply.
 const (
-	NoChange  Plan = iota
-	Unknown        // until the apply
-	AsTheyAre      // known now
-	LastGood       // rows and the like from state, the rest unknown
+	NoChange    Plan = iota
+	Unknown          // until the apply
+	KnownAtPlan      // known now
+	LastGood         // rows and the like from state, the rest unknown
 )
 
 // Plan decides. Apply asks again, and if the answer were NoChange then, dependents would get the failure in
 // state; so a prior failure plans an update even when the assertion is met by now.
 func (p Policy) Plan(s Situation) Plan {
 	switch {
-	case !s.Edited && s.Now == s.Prior && !p.Blocks(s.Prior):
+	case !s.Edited && s.Now == s.Prior && !p.FailsApply(s.Prior):
 		return NoChange
 	case !p.EarlyResults:
 		return Unknown
-	case p.Blocks(s.Now) && (s.Prior == Met || s.PriorPolicy.KeepsLastGood(s.Prior)):
+	case p.FailsApply(s.Now) && (s.Prior == Met || s.PriorPolicy.KeepsLastGood(s.Prior)):
 		return LastGood
-	case s.Now == Errored, p.Blocks(s.Now) && !s.Overridden:
+	case s.Now == Errored, p.FailsApply(s.Now) && !s.Overridden:
 		return Unknown
 	}
-	return AsTheyAre
+	return KnownAtPlan
 }

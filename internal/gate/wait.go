@@ -3,10 +3,8 @@ package gate
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
-
-	"terraform-provider-rowcount/internal/engine"
-	"terraform-provider-rowcount/internal/report"
 )
 
 // Wait says how to poll.
@@ -22,81 +20,91 @@ type Wait struct {
 // DefaultWait is an empty wait block.
 var DefaultWait = Wait{Interval: 5 * time.Second, Timeout: 10 * time.Minute, Consecutive: 1}
 
-// Clock is the time that a wait goes by.
-type Clock interface {
-	Now() time.Time
-	After(time.Duration) <-chan time.Time
-}
-
-// RealClock is the wall clock.
-type RealClock struct {
-	// BeforePause, if not nil, is called at the start of each pause.
-	BeforePause func()
-}
-
-// Now is time.Now.
-func (RealClock) Now() time.Time { return time.Now() }
-
-// After is time.After.
-func (c RealClock) After(d time.Duration) <-chan time.Time {
-	if c.BeforePause != nil {
-		c.BeforePause()
-	}
-	return time.After(d)
-}
-
 // lastPollGrace lets a poll that starts at the deadline finish.
 const lastPollGrace = 2 * time.Second
 
-// Poll polls until the wait ends, and gives the deciding verdict. If a poll is cut off by the wait's timeout,
-// its context is done when it returns, and it does not count.
-func (w Wait) Poll(ctx context.Context, clock Clock, name string, poll func(ctx context.Context, attempt int) Verdict) Verdict {
-	start, streak := clock.Now(), 0
-	left := func() time.Duration { return w.Timeout - clock.Now().Sub(start) }
-	last := Failure(name, engine.Errorf(engine.TimedOut, "the wait timed out after %s, in the middle of a query", w.Timeout))
+// Result is a verdict and the measurements that it was drawn from.
+type Result[T any] struct {
+	Verdict
+	Measured T
+}
+
+// Poller runs one gate until its wait ends.
+type Poller[T any] struct {
+	Wait
+	Name string
+	// Run runs the gate once.
+	Run func(context.Context) Result[T]
+	// Retryable reports an error that may go away with time.
+	Retryable func(error) bool
+	// AfterPoll is told of each poll that ran to its end, counting from 1.
+	AfterPoll func(attempt int, result Result[T])
+	// BeforePause is called at the start of each pause.
+	BeforePause func()
+}
+
+// Poll returns the result that decides the wait. A poll that the wait's timeout cuts off does not count.
+func (p Poller[T]) Poll(ctx context.Context) Result[T] {
+	start := time.Now()
+	deadline := start.Add(p.Timeout)
+	var last Result[T]
+	streak := 0
 	for attempt := 1; ; attempt++ {
-		limited, cancel := context.WithTimeout(ctx, left()+lastPollGrace)
-		v := poll(limited, attempt)
+		limited, cancel := context.WithDeadline(ctx, deadline.Add(lastPollGrace))
+		result := p.Run(limited)
 		cutOff := limited.Err() != nil
 		cancel()
 		switch {
 		case ctx.Err() != nil:
-			return Failure(name, ctx.Err())
+			return p.failure(ctx.Err())
 		case cutOff && attempt == 1:
-			return last
+			return p.failure(fmt.Errorf("the wait timed out after %s, in the middle of a query", p.Timeout))
 		case cutOff:
-			return w.ranOut(last, attempt-1, 0, clock.Now().Sub(start))
-		case v.Err != nil && !engine.Transient(v.Err):
-			return v
-		case v.Passed:
+			return p.giveUp(last, attempt-1, 0, start)
+		}
+		p.AfterPoll(attempt, result)
+		last = result
+		switch {
+		case result.Err != nil && !p.Retryable(result.Err):
+			return result
+		case result.Passed:
 			streak++
 		default:
 			streak = 0
 		}
-		last = v
-		final := attempt == w.MaxAttempts || left() <= 0
-		if streak >= w.Consecutive && (final || !w.Continue) {
-			return v
+		final := attempt == p.MaxAttempts || time.Until(deadline) <= 0
+		if streak >= p.Consecutive && (final || !p.Continue) {
+			return result
 		}
 		if final {
-			return w.ranOut(v, attempt, streak, clock.Now().Sub(start))
+			return p.giveUp(result, attempt, streak, start)
 		}
+		p.BeforePause()
 		select {
-		case <-clock.After(min(w.Interval, left())):
+		case <-time.After(min(p.Interval, time.Until(deadline))):
 		case <-ctx.Done():
-			return Failure(name, ctx.Err())
+			return p.failure(ctx.Err())
 		}
 	}
 }
 
-func (w Wait) ranOut(v Verdict, polls, streak int, took time.Duration) Verdict {
-	note := fmt.Sprintf("gave up after %s in %s", report.Count(int64(polls), "poll"), took.Round(100*time.Millisecond))
-	if v.Passed {
-		note += fmt.Sprintf(", met %d of %d times running", streak, w.Consecutive)
+func (p Poller[T]) failure(err error) Result[T] { return Result[T]{Verdict: Failure(p.Name, err)} }
+
+// giveUp turns the last result into that of a wait that ran out.
+func (p Poller[T]) giveUp(result Result[T], attempts, streak int, start time.Time) Result[T] {
+	polls := "polls"
+	if attempts == 1 {
+		polls = "poll"
 	}
-	if v.Err != nil {
-		v.Err = fmt.Errorf("%w (%s)", v.Err, note)
+	note := fmt.Sprintf("gave up after %d %s in %s", attempts, polls, time.Since(start).Round(100*time.Millisecond))
+	if result.Passed {
+		note += fmt.Sprintf(", with %d of %d consecutive polls passed", streak, p.Consecutive)
 	}
-	v.Passed, v.Summary = false, report.Annotate(v.Summary, " ("+note+")")
-	return v
+	if result.Err != nil {
+		result.Err = fmt.Errorf("%w (%s)", result.Err, note)
+	}
+	headline := result.Headline()
+	result.Summary = headline + " (" + note + ")" + strings.TrimPrefix(result.Summary, headline)
+	result.Passed = false
+	return result
 }

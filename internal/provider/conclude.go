@@ -12,17 +12,17 @@ import (
 	"terraform-provider-rowcount/internal/tfmodel"
 )
 
-// moment is when a gate ran.
-type moment uint8
+// phase is when a gate ran.
+type phase uint8
 
 const (
-	final    moment = iota // the run that counts
-	planned                // at plan, and it may fail the plan
-	foreseen               // at plan, where a failure is only a warning of what the apply will do
+	final        phase = iota // the run that counts
+	planned                   // at plan, and it may fail the plan
+	phasePreview              // at plan, where a failure is only a warning of what the apply will do
 )
 
 // conclude reports a run, and gives what Terraform should say of it.
-func (s *session) conclude(ctx context.Context, g *tfmodel.Gate, o outcome, response gate.Response, at moment) diag.Diagnostics {
+func (s *session) conclude(ctx context.Context, g *tfmodel.Gate, o outcome, response gate.Response, at phase) diag.Diagnostics {
 	if ctx.Err() != nil {
 		return interrupted(g)
 	}

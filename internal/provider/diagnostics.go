@@ -18,7 +18,7 @@ import (
 
 // Every title names its gate, because Terraform folds warnings of one title into one.
 
-func failure(g *tfmodel.Gate, v gate.Verdict, response gate.Response, at moment, override string) diag.Diagnostic {
+func failure(g *tfmodel.Gate, v gate.Verdict, response gate.Response, at phase, override string) diag.Diagnostic {
 	noun := g.Noun
 	if g.Guard {
 		noun = "Destroy guard"
@@ -33,9 +33,9 @@ func failure(g *tfmodel.Gate, v gate.Verdict, response gate.Response, at moment,
 	case response != gate.Fail:
 	case override != "":
 		next = overriddenBy(override)
-	case at == foreseen && g.Wait != nil:
+	case at == phasePreview && g.Wait != nil:
 		next = "The apply will wait for it."
-	case at == foreseen:
+	case at == phasePreview:
 		next = "The apply will check again, and stop here if this is still so."
 	default:
 		next, fails = advice(g, v.Err), true

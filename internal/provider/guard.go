@@ -54,7 +54,7 @@ func (s *session) stillAt(g *tfmodel.Gate, recorded string) error {
 }
 
 // guard runs a destroy guard against the database that it recorded.
-func (s *session) guard(ctx context.Context, g *tfmodel.Gate, recorded string, at moment) diag.Diagnostics {
+func (s *session) guard(ctx context.Context, g *tfmodel.Gate, recorded string, at phase) diag.Diagnostics {
 	err := s.stillAt(g, recorded)
 	if !g.Known {
 		err = errors.New("its arguments are not known until the apply")
@@ -70,7 +70,7 @@ func (s *session) guard(ctx context.Context, g *tfmodel.Gate, recorded string, a
 	default:
 		o = s.wait(ctx, g, nil, nil)
 	}
-	return s.conclude(ctx, g, o, g.Response(gate.StandingOf(o.Verdict)), at)
+	return s.conclude(ctx, g, o, g.Response(o.Status()), at)
 }
 
 // postGuard records which database a new guard stands before. An edit never moves it.

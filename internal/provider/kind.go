@@ -37,7 +37,7 @@ func (k kind) once(ctx context.Context, config tftypes.Value, progress func(stri
 		return config, problems
 	}
 	result := s.wait(ctx, g, nil, progress)
-	response := g.Response(gate.StandingOf(result.Verdict))
+	response := g.Response(result.Status())
 	if errors.Is(result.Err, errUnknownDatabase) {
 		response = gate.Fail // there is no way to answer "unknown", and false would be taken for an answer
 	}

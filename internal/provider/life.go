@@ -14,7 +14,7 @@ import (
 // refresh says nothing and never fails, because it also runs before a destroy and on arguments about to change.
 func (a *assertion) refresh(ctx context.Context, state tftypes.Value, private privateState) (tftypes.Value, diag.Diagnostics) {
 	s, g := a.session(), a.Decode(state)
-	if g.Rests(g.Standing()) {
+	if g.SkipsRecheck(g.Status()) {
 		return state, nil
 	}
 	o := s.run(ctx, g, g.Baseline())
@@ -26,16 +26,16 @@ func (a *assertion) refresh(ctx context.Context, state tftypes.Value, private pr
 		return g.Draft().KeepingRows(g).WithBaseline(g.Baseline()).Value(), nil
 	}
 	s.refreshed.leave(ctx, private, o)
-	return s.settle(g, g, g, o).Keeping(g, "polls").Value(), nil
+	return s.stateAfterRun(g, g, g, o).Keeping(g, "polls").Value(), nil
 }
 
-// settle is the state after a run. Rows that must outlast a failure come from rowsOf.
-func (s *session) settle(g, prior, rowsOf *tfmodel.Gate, o outcome) tfmodel.Draft {
+// stateAfterRun is the state after a run. Rows that must outlast a failure come from rowsOf.
+func (s *session) stateAfterRun(g, prior, rowsOf *tfmodel.Gate, o outcome) tfmodel.Draft {
 	d := g.Draft().With(o.Result).WithBaseline(prior.Baseline())
 	if o.Passed && !s.overridden() {
 		d = d.WithBaseline(o.Level)
 	}
-	if g.KeepsLastGood(gate.StandingOf(o.Verdict)) {
+	if g.KeepsLastGood(o.Status()) {
 		d = d.KeepingRows(rowsOf)
 	}
 	return d
@@ -52,7 +52,7 @@ func (a *assertion) plan(ctx context.Context, state, config tftypes.Value, priva
 	}
 	edited := g.Edited(prior)
 	switch {
-	case !edited && g.Rests(prior.Standing()):
+	case !edited && g.SkipsRecheck(prior.Status()):
 		return state, false, diags
 	case g.Guard && replace:
 		return g.Draft().Guarding("").Value(), true, diags
@@ -68,12 +68,12 @@ func (a *assertion) plan(ctx context.Context, state, config tftypes.Value, priva
 	if errors.Is(o.Err, errUnknownDatabase) {
 		return g.Draft().Unknown().Value(), replace, diags
 	}
-	now := gate.StandingOf(o.Verdict)
-	diags.Append(s.conclude(ctx, g, o, g.Response(now), foreseen)...)
-	switch g.Plan(gate.Situation{Prior: prior.Standing(), PriorPolicy: prior.Policy, Edited: edited, Now: now, Overridden: s.overridden()}) {
+	now := o.Status()
+	diags.Append(s.conclude(ctx, g, o, g.Response(now), phasePreview)...)
+	switch g.Plan(gate.Situation{Prior: prior.Status(), PriorPolicy: prior.Policy, Edited: edited, Now: now, Overridden: s.overridden()}) {
 	case gate.NoChange:
 		return state, false, diags
-	case gate.AsTheyAre:
+	case gate.KnownAtPlan:
 		d := g.Draft().With(o.Result).Unknown("baseline_count", "polls")
 		if g.Wait != nil {
 			d = d.Unknown("summary") // it may come to tell of the wait
@@ -102,16 +102,16 @@ func (a *assertion) apply(ctx context.Context, state, plan tftypes.Value) (tftyp
 		return s.postGuard(g, state)
 	}
 	o := s.wait(ctx, g, prior.Baseline(), nil)
-	diags := s.conclude(ctx, g, o, g.Response(gate.StandingOf(o.Verdict)), final)
+	diags := s.conclude(ctx, g, o, g.Response(o.Status()), final)
 	// After a failure, the old arguments stay in state, so that the edit is planned again.
 	if diags.HasError() && (g.Edited(prior) || ctx.Err() != nil) {
 		return state, diags
 	}
 	if diags.HasError() {
-		return s.settle(g, prior, prior, o).Value(), diags
+		return s.stateAfterRun(g, prior, prior, o).Value(), diags
 	}
-	d := s.settle(g, prior, g, o)
-	if broken := d.Broken(g); broken != nil {
+	d := s.stateAfterRun(g, prior, g, o)
+	if broken := d.ChangedSincePlan(g); broken != nil {
 		return state, append(diags, changedSincePlan(g, broken))
 	}
 	return d.Value(), diags

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"strings"
 	"sync"
 	"time"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"terraform-provider-rowcount/internal/connect"
+	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/gate"
 	"terraform-provider-rowcount/internal/query"
 	"terraform-provider-rowcount/internal/report"
@@ -127,19 +127,23 @@ func (s *session) wait(ctx context.Context, g *tfmodel.Gate, baseline *decimal.D
 		}
 	}
 	var polls []tfmodel.Poll
-	verdict := w.Poll(ctx, gate.RealClock{BeforePause: closeIdle}, g.Name, func(ctx context.Context, attempt int) gate.Verdict {
-		latest := s.run(ctx, g, baseline)
-		if ctx.Err() == nil {
-			o, polls = latest, append(polls, tfmodel.Poll{RowCount: latest.RowCount, Passed: latest.Passed})
-			headline, _, _ := strings.Cut(latest.Summary, "\n")
-			message := fmt.Sprintf("poll %d: %s", attempt, headline)
+	poller := gate.Poller[outcome]{
+		Wait: w, Name: g.Name, Retryable: engine.Transient, BeforePause: closeIdle,
+		Run: func(ctx context.Context) gate.Result[outcome] {
+			latest := s.run(ctx, g, baseline)
+			return gate.Result[outcome]{Verdict: latest.Verdict, Measured: latest}
+		},
+		AfterPoll: func(attempt int, latest gate.Result[outcome]) {
+			polls = append(polls, tfmodel.Poll{RowCount: latest.Measured.RowCount, Passed: latest.Passed})
+			message := fmt.Sprintf("poll %d: %s", attempt, latest.Headline())
 			tflog.Info(ctx, message)
 			if progress != nil {
 				progress(message)
 			}
-		}
-		return latest.Verdict
-	})
-	o.Verdict, o.Polls, o.took = verdict, polls, time.Since(start)
+		},
+	}
+	deciding := poller.Poll(ctx)
+	o = deciding.Measured
+	o.Verdict, o.Polls, o.took = deciding.Verdict, polls, time.Since(start)
 	return o
 }

@@ -113,8 +113,8 @@ func (d Draft) Keeping(from *Gate, names ...string) Draft {
 // KeepingRows is Keeping for rows and the like.
 func (d Draft) KeepingRows(from *Gate) Draft { return d.Keeping(from, builtFrom...) }
 
-// Broken lists the results that a plan promised and the draft does not have.
-func (d Draft) Broken(plan *Gate) (names []string) {
+// ChangedSincePlan lists the results that a plan promised and the draft does not have.
+func (d Draft) ChangedSincePlan(plan *Gate) (names []string) {
 	for _, name := range slices.Sorted(maps.Keys(plan.Values)) {
 		if v := plan.Values[name]; plan.isResult(name) && v.IsKnown() && !same(v, d.values[name]) {
 			names = append(names, name)

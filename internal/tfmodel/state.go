@@ -10,8 +10,8 @@ import (
 	"terraform-provider-rowcount/internal/gate"
 )
 
-// Standing reads the results in a state.
-func (g *Gate) Standing() gate.Standing {
+// Status reads the results in a state.
+func (g *Gate) Status() gate.Status {
 	switch {
 	case g.Values == nil:
 		return gate.Absent
