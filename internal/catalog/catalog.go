@@ -25,11 +25,11 @@ func (n Name) String() string {
 }
 
 // Readings are the paths that the name may stand for, the likeliest first.
-func (n Name) Readings(syntax *sqltext.Syntax) [][]string {
+func (n Name) Readings(dialect engine.Dialect) [][]string {
 	var readings [][]string
 	if n.Schema == "" {
 		split := sqltext.SplitName(n.Table)
-		if len(split) > 3 || (len(split) == 3 && !syntax.Catalogs && !syntax.FoldsToLower) {
+		if tableParts, _ := dialect.NameParts(); len(split) > tableParts {
 			split = []string{strings.TrimSpace(n.Table)}
 		}
 		readings = [][]string{split, {n.Table}}
@@ -37,7 +37,7 @@ func (n Name) Readings(syntax *sqltext.Syntax) [][]string {
 			slices.Reverse(readings)
 		}
 	}
-	for _, schema := range schemaReadings(n.Schema, syntax) {
+	for _, schema := range schemaReadings(n.Schema, dialect) {
 		for _, table := range spellings(n.Table) {
 			readings = append(readings, append(slices.Clone(schema), table))
 		}
@@ -45,8 +45,9 @@ func (n Name) Readings(syntax *sqltext.Syntax) [][]string {
 	return slices.CompactFunc(readings, slices.Equal)
 }
 
-func schemaReadings(written string, syntax *sqltext.Syntax) (readings [][]string) {
-	if split := sqltext.SplitName(written); syntax.Catalogs && len(split) == 2 {
+func schemaReadings(written string, dialect engine.Dialect) (readings [][]string) {
+	_, schemaParts := dialect.NameParts()
+	if split := sqltext.SplitName(written); len(split) > 1 && len(split) <= schemaParts {
 		return [][]string{split}
 	}
 	for _, schema := range spellings(written) {
@@ -68,13 +69,13 @@ func spellings(written string) []string {
 
 // Catalog looks names up in one database. It lists each schema once, so it serves one run of one check.
 type Catalog struct {
-	dialect  *engine.Dialect
+	dialect  engine.Dialect
 	run      engine.Runner
 	listings map[string]engine.Listing
 }
 
 // New makes a catalog whose queries have the given timeout.
-func New(db *connect.DB, dialect *engine.Dialect, timeout time.Duration) *Catalog {
+func New(db *connect.DB, dialect engine.Dialect, timeout time.Duration) *Catalog {
 	return &Catalog{dialect: dialect, run: db.Runner(timeout), listings: map[string]engine.Listing{}}
 }
 
@@ -83,7 +84,7 @@ func (c *Catalog) Schema(ctx context.Context, written string) (tables []engine.T
 	if written == "" {
 		return c.tables(ctx, nil)
 	}
-	for _, path := range schemaReadings(written, c.dialect.Syntax) {
+	for _, path := range schemaReadings(written, c.dialect) {
 		if tables, err = c.tables(ctx, path); engine.FaultOf(err) != engine.MissingTable {
 			break
 		}
@@ -113,7 +114,7 @@ func (c *Catalog) tables(ctx context.Context, schema []string) ([]engine.Table, 
 // Table finds a table or view.
 func (c *Catalog) Table(ctx context.Context, n Name) (engine.Table, error) {
 	var missing error
-	for _, path := range n.Readings(c.dialect.Syntax) {
+	for _, path := range n.Readings(c.dialect) {
 		last := len(path) - 1
 		tables, err := c.tables(ctx, path[:last])
 		if err == nil {

@@ -20,7 +20,7 @@ func (r *run) count(ctx context.Context) (Outcome, error) {
 	if r.Mode == Bounded {
 		bound = r.limits.certainAt()
 	}
-	if most := r.dialect.MaxBound; most > 0 && bound > most {
+	if slow, ok := r.dialect.(engine.SlowLimit); ok && slow.IsSlowLimit(bound) {
 		bound = 0
 	}
 	n, err := r.countUpTo(ctx, bound)
@@ -42,7 +42,7 @@ func (r *run) countUpTo(ctx context.Context, bound int64) (int64, error) {
 		if r.computes != nil {
 			list = engine.Raw("*")
 		}
-		return r.scalar(ctx, engine.Format("SELECT %s FROM (%s) "+alias, engine.Join(r.aggregates(), ", "), limited(r.selecting(false, list), bound)))
+		return r.scalar(ctx, engine.Format("SELECT %s FROM (%s) "+alias, engine.Join(r.aggregates(), ", "), r.dialect.Limit(r.selecting(false, list), bound)))
 	case r.mayShare():
 		request := scan.Request{Table: r.dialect.Quote(r.path...), Where: r.filter, Pattern: r.predicate.Pattern(), Timeout: r.Timeout}
 		return r.db.Scans.Count(ctx, r.dialect, request, r.scalar)
@@ -55,8 +55,9 @@ func (r *run) aggregates() []engine.SQL { return slices.Concat([]engine.SQL{coun
 // mayShare keeps subqueries out of shared scans, where they are far slower, and functions that we do not
 // know, which could hold the others up.
 func (r *run) mayShare() bool {
-	p, special := r.predicate, r.dialect.OnlyInWhere
-	return r.SQL == "" && !p.Has("select") && !p.CallsUnknown() && (special == nil || !special(p))
+	p := r.predicate
+	quirk, hasQuirk := r.dialect.(engine.WhereQuirk)
+	return r.SQL == "" && !p.Has("select") && !p.CallsUnknown() && (!hasQuirk || !quirk.DiffersOutsideWhere(p))
 }
 
 func (r *run) scalar(ctx context.Context, sql engine.SQL) (int64, error) {

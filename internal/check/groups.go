@@ -24,14 +24,14 @@ func (r *run) keyList(table string) []engine.SQL {
 func (r *run) groups(ctx context.Context) (Outcome, error) {
 	keys := r.keyList(r.qualifier())
 	by := keys
-	if r.ExactKeys && r.dialect.ExactKey != (engine.Around{}) {
+	if r.ExactKeys {
 		for _, key := range keys {
-			by = append(slices.Clip(by), r.dialect.ExactKey.Of(key))
+			by = append(slices.Clip(by), r.dialect.ExactText(key))
 		}
 	}
 	sql := engine.Format("%s GROUP BY %s", r.selecting(false, slices.Concat(keys, r.aggregates())...), engine.Join(by, ", "))
 	c := r.collectAtMost("groups")
-	if err := r.query(ctx, limited(sql, c.most+1), engine.Query{}, c); err != nil {
+	if err := r.query(ctx, r.dialect.Limit(sql, c.most+1), engine.Query{}, c); err != nil {
 		return Outcome{}, err
 	}
 	o := Outcome{RowCount: new(int64), Groups: make([]Group, len(c.Rows))}

@@ -19,7 +19,7 @@ func (r *run) rowsSQL(ordered bool, limit int64, extra ...engine.SQL) engine.SQL
 	}
 	sql := r.selecting(ordered, slices.Concat([]engine.SQL{everyColumn}, extra)...)
 	if limit > 0 {
-		sql = limited(sql, limit)
+		sql = r.dialect.Limit(sql, limit)
 	}
 	return sql
 }
@@ -40,10 +40,10 @@ func (r *run) withRows(ctx context.Context) (Outcome, error) {
 			engine.Join(r.keyList("numbered"), ", "), numbered), 2
 	}
 	unordered := !r.text.HasClause("order", "by")
-	if err := r.query(ctx, sql, engine.Query{Steady: unordered}, c); err != nil {
+	if err := r.query(ctx, sql, engine.Query{StableOrder: unordered}, c); err != nil {
 		return Outcome{}, err
 	}
-	if unordered && r.dialect.Unordered {
+	if _, shuffled := r.dialect.(engine.Unordered); unordered && shuffled {
 		slices.SortStableFunc(c.Rows, CompareKeys)
 	}
 	o := Outcome{RowCount: &c.count, Rows: withoutLast(extra, c.Result)}

@@ -20,7 +20,7 @@ import (
 type run struct {
 	*Spec
 	db      *query.Database
-	dialect *engine.Dialect
+	dialect engine.Dialect
 	source
 	limits   Limits
 	warnings []string

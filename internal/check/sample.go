@@ -24,7 +24,7 @@ func (r *run) sample(ctx context.Context, o *Outcome) string {
 	sql, extra := r.rowsSQL(true, c.enough), 0
 	if unmet != nil {
 		tagged := r.rowsSQL(true, 0, engine.Format("%s AS rowcount_tag", tag))
-		sql = limited(engine.Format("SELECT * FROM (%s) tagged WHERE rowcount_tag IN (%s)", tagged, engine.Raw(strings.Join(unmet, ", "))), c.enough)
+		sql = r.dialect.Limit(engine.Format("SELECT * FROM (%s) tagged WHERE rowcount_tag IN (%s)", tagged, engine.Raw(strings.Join(unmet, ", "))), c.enough)
 		extra = 1
 	}
 	if err := r.query(ctx, sql, engine.Query{}, c); err != nil {

@@ -37,15 +37,15 @@ type source struct {
 func (r *run) prepare() (err error) {
 	r.keys = slices.Clone(r.GroupBy)
 	if r.SQL != "" {
-		if r.text, r.bound, err = r.BindQuery(r.dialect.Syntax); err != nil {
+		if r.text, r.bound, err = r.BindQuery(r.dialect); err != nil {
 			return err
 		}
 		r.bare = r.text.IsListing()
 	} else if r.path == nil {
-		r.path = r.Table.Readings(r.dialect.Syntax)[0]
+		r.path = r.Table.Readings(r.dialect)[0]
 	}
 	if r.Where != "" {
-		if r.predicate, r.filter, err = BindPredicate(r.dialect.Syntax, r.Where, r.Variables, argument.Named("where")); err != nil {
+		if r.predicate, r.filter, err = BindPredicate(r.dialect, r.Where, r.Variables, argument.Named("where")); err != nil {
 			return err
 		}
 	}
@@ -60,7 +60,7 @@ func (r *run) prepareSplit() error {
 			rest = strconv.Itoa(i)
 			break
 		}
-		_, filter, err := BindPredicate(r.dialect.Syntax, b.Where, r.Variables, argument.Nth("split", i).With("where"))
+		_, filter, err := BindPredicate(r.dialect, b.Where, r.Variables, argument.Nth("split", i).With("where"))
 		if err != nil {
 			return err
 		}
@@ -74,9 +74,9 @@ func (r *run) prepareSplit() error {
 }
 
 // BindQuery checks sql and puts the variables in.
-func (s *Spec) BindQuery(syntax *sqltext.Syntax) (sqltext.Text, engine.SQL, error) {
+func (s *Spec) BindQuery(language sqltext.Language) (sqltext.Text, engine.SQL, error) {
 	at := argument.Named("sql")
-	text, err := syntax.Query(s.SQL)
+	text, err := sqltext.ParseQuery(language, s.SQL)
 	if err != nil {
 		return text, nil, at.Errorf("sql must be one query: %w", err)
 	}
@@ -104,8 +104,8 @@ func (s *Spec) AlwaysOneRow(query sqltext.Text) error {
 }
 
 // BindPredicate checks a where and puts the variables in.
-func BindPredicate(syntax *sqltext.Syntax, where string, variables engine.Variables, at argument.Path) (sqltext.Text, engine.SQL, error) {
-	text, err := syntax.Predicate(where)
+func BindPredicate(language sqltext.Language, where string, variables engine.Variables, at argument.Path) (sqltext.Text, engine.SQL, error) {
+	text, err := sqltext.ParseCondition(language, where)
 	if err != nil {
 		return text, nil, at.Errorf("%s must be one condition: %w", at.Name, err)
 	}
@@ -131,8 +131,8 @@ func (r *run) fromOrdered(ordered bool) engine.SQL {
 		return engine.Raw(r.dialect.Quote(r.path...))
 	}
 	query := r.bound
-	if r.dialect.Nested != nil {
-		query = engine.Concat(query, engine.Raw(r.dialect.Nested(r.text, ordered)))
+	if quirk, ok := r.dialect.(engine.SubqueryQuirk); ok {
+		query = engine.Concat(query, engine.Raw(quirk.SubquerySuffix(r.text, ordered)))
 	}
 	if r.columns != nil {
 		query = engine.Format("WITH rowcount_named (%s) AS (%s) SELECT * FROM rowcount_named", engine.Raw(strings.Join(r.columns, ", ")), query)
@@ -149,23 +149,16 @@ func (r *run) selecting(ordered bool, list ...engine.SQL) engine.SQL {
 	return sql
 }
 
-func limited(sql engine.SQL, n int64) engine.SQL {
-	return engine.Concat(sql, engine.Raw(" LIMIT "+strconv.FormatInt(n, 10)))
-}
-
 func (r *run) columnsOf(ctx context.Context, query engine.SQL) ([]engine.Column, error) {
-	empty, err := r.db.Runner(r.Timeout)(ctx, limited(query, 0))
+	empty, err := r.db.Runner(r.Timeout)(ctx, r.dialect.Limit(query, 0))
 	return empty.Header, err
 }
-
-// longestColumnName is what MySQL allows in a subquery.
-const longestColumnName = 64
 
 // computeColumns makes a count fail where the query itself would, and gives each column a name of its own.
 func (r *run) computeColumns(ctx context.Context) error {
 	r.computed = true
-	if r.dialect.WholeRow {
-		r.computes = []engine.SQL{r.dialect.Compute.Of(engine.Raw(alias + ".*"))}
+	if evaluator, ok := r.dialect.(engine.RowEvaluator); ok {
+		r.computes = []engine.SQL{evaluator.EvaluateRow(alias)}
 		return nil
 	}
 	probe := r.bound
@@ -183,12 +176,12 @@ func (r *run) computeColumns(ctx context.Context) error {
 	}
 	for i, c := range columns {
 		name := c.Name
-		if uses[strings.ToLower(name)] > 1 || name == "" || len(name) > longestColumnName || strings.TrimSpace(name) != name {
+		if uses[strings.ToLower(name)] > 1 || name == "" || !r.dialect.NameFits(name) || strings.TrimSpace(name) != name {
 			name = fmt.Sprintf("rowcount_%d", i)
 		}
 		r.columns = append(r.columns, r.dialect.Quote(name))
 		if r.text.Computes() {
-			r.computes = append(r.computes, r.dialect.Compute.Of(engine.Raw(r.dialect.Quote(name))))
+			r.computes = append(r.computes, r.dialect.Evaluate(engine.Raw(r.dialect.Quote(name))))
 		}
 	}
 	return err

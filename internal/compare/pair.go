@@ -17,11 +17,11 @@ import (
 // side is a Side that has been reached.
 type side struct {
 	Side
-	at      argument.Path
-	db      *query.Database
-	syntax  *sqltext.Syntax
-	catalog *catalog.Catalog
-	tables  []engine.Table
+	at       argument.Path
+	db       *query.Database
+	language sqltext.Language
+	catalog  *catalog.Catalog
+	tables   []engine.Table
 }
 
 func (s *side) open(ctx context.Context, spec *Spec) error {
@@ -29,7 +29,7 @@ func (s *side) open(ctx context.Context, spec *Spec) error {
 	if err != nil {
 		return s.at.With("database").Wrap(err)
 	}
-	s.syntax, s.catalog = dialect.Syntax, catalog.New(s.db.DB, dialect, spec.Timeout)
+	s.language, s.catalog = dialect, catalog.New(s.db.DB, dialect, spec.Timeout)
 	if s.Schema == "" && (!spec.AllTables || s.at.Block == "target") {
 		return nil // the names may all be qualified
 	}
@@ -83,7 +83,7 @@ func findTargets(ctx context.Context, pairs []*pair, source, target *side) error
 		}
 		written := catalog.Name{Schema: target.Schema, Table: p.TargetTable}
 		if p.TargetTable == "" {
-			written.Table = sqltext.Postgres.Quote(p.source.Name)
+			written.Table = sqltext.QuoteName(p.source.Name)
 			if qualified := len(sqltext.SplitName(p.Name)) > 1 && p.Name != p.source.Name; qualified && source.Schema+target.Schema == "" {
 				written.Schema = p.source.Schema
 			}
@@ -116,6 +116,6 @@ func (p *pair) filters(source, target *side) (onSource, onTarget string, err err
 	if p.TargetWhere != "" || p.target.Name == "" {
 		return p.Where, p.TargetWhere, nil
 	}
-	text, _, err := check.BindPredicate(source.syntax, p.Where, nil, p.at.With("where"))
-	return p.Where, text.Rename(p.source.Path(), target.syntax.Quote(p.target.Path()...)), err
+	text, _, err := check.BindPredicate(source.language, p.Where, nil, p.at.With("where"))
+	return p.Where, text.Rename(p.source.Path(), target.language.Quote(p.target.Path()...)), err
 }

@@ -35,17 +35,17 @@ func (db *DB) Location() string { return db.link.Location }
 func (db *DB) Embedded() bool { return db.link.embedded }
 
 // Dialect connects the first time, because a session's modes decide how its SQL reads.
-func (db *DB) Dialect(ctx context.Context) (*engine.Dialect, error) {
+func (db *DB) Dialect(ctx context.Context) (engine.Dialect, error) {
 	if d := db.dialect.Load(); d != nil {
-		return d, nil
+		return *d, nil
 	}
 	l, err := db.pool.acquire(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer db.pool.release(l)
-	db.dialect.CompareAndSwap(nil, l.Value().Dialect())
-	return db.dialect.Load(), nil
+	db.dialect.CompareAndSwap(nil, new(l.Value().Dialect()))
+	return *db.dialect.Load(), nil
 }
 
 // staleWithin tells a pooled connection that was dead already from a query that was cut off.
@@ -59,7 +59,7 @@ func (db *DB) Query(ctx context.Context, sql engine.SQL, q engine.Query, sink en
 		if err != nil {
 			return err
 		}
-		q.SQL, q.Args = l.Value().Dialect().Render(sql)
+		q.SQL, q.Args = engine.Render(l.Value().Dialect(), sql)
 		watched, start := &watchedSink{Sink: sink}, time.Now()
 		err = query(ctx, l.Value(), q, watched)
 		db.pool.release(l)

@@ -42,7 +42,7 @@ func newLink(s Settings) (*link, error) {
 	l := &link{
 		session:   engine.Session{Application: s.Application, RowSecurity: s.RowSecurity, Timeout: s.Timeout, Dial: new(net.Dialer).DialContext},
 		passwords: &passwords{fixed: cmp.Or(s.Password, t.password), command: s.PasswordCommand},
-		embedded:  t.driver.Embedded,
+		embedded:  t.embedded(),
 	}
 	if l.tls, err = readTLS(t, s); err != nil {
 		return nil, at.Wrap(err)
@@ -53,7 +53,7 @@ func newLink(s Settings) (*link, error) {
 	l.tls.mode = cmp.Or(l.tls.mode, defaultMode(l.Hosts))
 	if s.SSH != nil {
 		if l.embedded {
-			return nil, argument.Named("ssh").Errorf("%s reads a file on this machine, so ssh cannot reach it", t.driver.Name)
+			return nil, argument.Named("ssh").Errorf("%s reads a file on this machine, so ssh cannot reach it", t.driver.Name())
 		}
 		if l.tunnel, err = newTunnel(*s.SSH); err != nil {
 			return nil, err

@@ -2,6 +2,9 @@
 package connect
 
 import (
+	"maps"
+	"slices"
+	"sync"
 	"time"
 
 	"terraform-provider-rowcount/internal/engine"
@@ -9,18 +12,32 @@ import (
 	"terraform-provider-rowcount/internal/engine/postgres"
 	"terraform-provider-rowcount/internal/engine/sqlite"
 	"terraform-provider-rowcount/internal/engine/trino"
+	"terraform-provider-rowcount/internal/sqltext"
 )
 
 // drivers maps a URL's scheme to its engine.
-var drivers = map[string]*engine.Driver{
-	"postgres":   &postgres.Driver,
-	"postgresql": &postgres.Driver,
-	"mysql":      &mysql.Driver,
-	"mariadb":    &mysql.Driver,
-	"sqlite":     &sqlite.Driver,
-	"sqlite3":    &sqlite.Driver,
-	"trino":      &trino.Driver,
+var drivers = map[string]engine.Driver{
+	"postgres":   postgres.Driver{},
+	"postgresql": postgres.Driver{},
+	"mysql":      mysql.Driver{},
+	"mariadb":    mysql.Driver{},
+	"sqlite":     sqlite.Driver{},
+	"sqlite3":    sqlite.Driver{},
+	"trino":      trino.Driver{},
 }
+
+// Languages are all the ways to read SQL whose engine is not known yet, in a fixed order.
+var Languages = sync.OnceValue(func() []sqltext.Language {
+	var languages []sqltext.Language
+	for _, scheme := range slices.Sorted(maps.Keys(drivers)) {
+		for _, language := range drivers[scheme].Languages() {
+			if !slices.Contains(languages, language) {
+				languages = append(languages, language)
+			}
+		}
+	}
+	return languages
+})
 
 // Defaults of the settings.
 const (

@@ -48,7 +48,10 @@ func readTLS(t target, s Settings) (tlsPolicy, error) {
 		for _, alias := range aliases {
 			value = cmp.Or(value, take(t.address.Params, alias))
 		}
-		return cmp.Or(value, os.Getenv(t.driver.Environment[name]))
+		if reader, ok := t.driver.(engine.EnvironmentReader); ok {
+			value = cmp.Or(value, os.Getenv(reader.EnvironmentVariable(name)))
+		}
+		return value
 	}
 	var p tlsPolicy
 	var known bool

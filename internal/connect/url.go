@@ -25,9 +25,14 @@ var (
 )
 
 type target struct {
-	driver   *engine.Driver
+	driver   engine.Driver
 	address  engine.Address
 	password string
+}
+
+func (t target) embedded() bool {
+	_, embedded := t.driver.(engine.Embedded)
+	return embedded
 }
 
 func parseURL(raw string) (target, error) {
@@ -36,7 +41,7 @@ func parseURL(raw string) (target, error) {
 		return target{}, errForm
 	}
 	t, rest := target{driver: drivers[strings.ToLower(match[1])]}, match[2]
-	if t.driver.Embedded {
+	if t.embedded() {
 		if t.address.Path = strings.TrimPrefix(rest, "//"); t.address.Path == "" {
 			return t, errForm
 		}

@@ -6,115 +6,62 @@ import (
 	"terraform-provider-rowcount/internal/sqltext"
 )
 
-// Dialect is the SQL that differs between engines.
-type Dialect struct {
-	*sqltext.Syntax
+// Dialect is the SQL that differs between engines. Every engine has all of it. What only some engines have or need
+// is in the smaller interfaces below, which callers look for with a type assertion.
+type Dialect interface {
+	sqltext.Language
+
+	// NameParts is how many dotted parts the name of a table, and of a schema, may have.
+	NameParts() (table, schema int)
+	// NameFits is false for a name that the server would cut short, and so take for another.
+	NameFits(name string) bool
 
 	// Placeholder stands for the nth bound value, counting from 1.
-	Placeholder func(n int, v Value) string
-	// CountIf counts the rows for which a predicate is true.
-	CountIf Around
-	// ExactKey compares a column byte for byte, whatever its collation. Zero where that is the default.
-	ExactKey Around
-	// Compute is an aggregate that makes the server evaluate a column of a subquery. Without it, a count
-	// would hide the errors of the select list.
-	Compute Around
-	// WholeRow says that Compute takes "alias.*" for all columns at once.
-	WholeRow bool
-	// Nested is what to add to a query so that it keeps its meaning, and its order if asked, as a subquery.
-	Nested func(q sqltext.Text, ordered bool) string
-	// Unordered engines return rows in a different order each time, even for a Steady query.
-	Unordered bool
-	// MaxBound is the largest LIMIT that speeds a count up; 0 is any.
-	MaxBound int64
+	Placeholder(n int, v Value) string
+	// Limit makes a SELECT return at most n rows.
+	Limit(query SQL, n int64) SQL
+	// CountIf is an aggregate that counts the rows for which a condition is true.
+	CountIf(condition SQL) SQL
+	// ExactText makes a text column compare byte for byte, whatever its collation.
+	ExactText(column SQL) SQL
+	// Evaluate is an aggregate that makes the server compute a column of a subquery. Without it, a count would
+	// hide the errors of the select list.
+	Evaluate(column SQL) SQL
 
-	// Tables lists one schema, or the schemas that unqualified names are looked up in.
-	Tables func(ctx context.Context, run Runner, schema []string) (Listing, error)
+	// Tables lists one schema or, if that is nil, the schemas that unqualified names are looked up in.
+	Tables(ctx context.Context, run Runner, schema []string) (Listing, error)
 	// Estimate reads a table's size from statistics. It is Null where there are none.
-	Estimate func(ctx context.Context, run Runner, t Table) (Value, error)
-	// Cost asks the planner about a count of one table. Nil where scans are never shared.
-	Cost func(ctx context.Context, run Runner, table string, count SQL) (Cost, error)
-	// OnlyInWhere reports a predicate that means something else inside CountIf.
-	OnlyInWhere func(sqltext.Text) bool
+	Estimate(ctx context.Context, run Runner, t Table) (Value, error)
 }
 
-// Around is the text before and after an expression.
-type Around struct{ Before, After string }
-
-// Of applies it.
-func (a Around) Of(s SQL) SQL { return Concat(Raw(a.Before), s, Raw(a.After)) }
-
-// Runner runs a small query about tables.
-type Runner func(ctx context.Context, query SQL) (Result, error)
-
-// Result is a whole, small result.
-type Result struct {
-	Header []Column
-	Rows   [][]Value
+// Planner is a dialect whose counts can share a scan.
+type Planner interface {
+	// Cost asks the server how it would run a count of one table, whose name is quoted.
+	Cost(ctx context.Context, run Runner, table string, count SQL) (Cost, error)
 }
 
-// Columns makes a *Result a Sink.
-func (r *Result) Columns(c []Column) bool { r.Header = c; return true }
-
-// Row keeps a row.
-func (r *Result) Row(row []Value) error { r.Rows = append(r.Rows, row); return nil }
-
-// Warning drops a warning.
-func (r *Result) Warning(string) {}
-
-// Listing is what a catalog says of a schema. Names match loosely: the caller picks among them.
-type Listing struct {
-	Schemas []string
-	Tables  []Table
+// WhereQuirk is a dialect in which some conditions match other rows in WHERE than they do in CountIf.
+type WhereQuirk interface {
+	DiffersOutsideWhere(condition sqltext.Text) bool
 }
 
-// Table is a table or view as the catalog spells it.
-type Table struct {
-	Catalog, Schema, Name string
-	// Derived is true for views and partitions, whose rows are stored or counted elsewhere.
-	Derived bool
+// RowEvaluator is a dialect that can Evaluate all columns of a subquery without knowing their names.
+type RowEvaluator interface {
+	EvaluateRow(alias string) SQL
 }
 
-// Cost is a planner's view of a count.
-type Cost struct {
-	Scan bool    // it reads a whole table
-	Rows float64 // the work, in about as many rows read
+// SubqueryQuirk is a dialect in which a query may lose its OFFSET or ORDER BY when it becomes a subquery.
+type SubqueryQuirk interface {
+	// SubquerySuffix is what to add to the query so that it keeps its rows, and their order if that is asked for.
+	SubquerySuffix(query sqltext.Text, ordered bool) string
 }
 
-// CostlyRows is the work from which a scan takes long enough to wait for company.
-const CostlyRows = 100_000
-
-// List runs a query that yields catalog, schema, name and whether the table is derived ("y").
-// A schema with no tables is one row with a null name.
-func List(ctx context.Context, run Runner, query SQL) (Listing, error) {
-	result, err := run(ctx, query)
-	var l Listing
-	seen := map[string]bool{}
-	for _, row := range result.Rows {
-		if schema := row[1].Text; !seen[schema] {
-			seen[schema] = true
-			l.Schemas = append(l.Schemas, schema)
-		}
-		if row[2].Kind != Null {
-			l.Tables = append(l.Tables, Table{Catalog: row[0].Text, Schema: row[1].Text, Name: row[2].Text, Derived: row[3].Text == "y"})
-		}
-	}
-	return l, err
+// SlowLimit is a dialect in which counting under a large LIMIT takes longer than counting everything.
+type SlowLimit interface {
+	IsSlowLimit(n int64) bool
 }
 
-// Single runs a query for one value, which is Null if there is no row.
-func Single(ctx context.Context, run Runner, query SQL) (Value, error) {
-	result, err := run(ctx, query)
-	if err != nil || len(result.Rows) == 0 {
-		return Value{}, err
-	}
-	return result.Rows[0][0], nil
-}
-
-// Path is the table's full name in parts.
-func (t Table) Path() []string {
-	if t.Catalog == "" {
-		return []string{t.Schema, t.Name}
-	}
-	return []string{t.Catalog, t.Schema, t.Name}
+// Unordered is a dialect whose rows come in another order each time, even when a query asks for StableOrder.
+type Unordered interface {
+	RowsAreUnordered()
 }

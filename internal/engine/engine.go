@@ -7,17 +7,29 @@ import (
 	"net"
 	"net/url"
 	"time"
+
+	"terraform-provider-rowcount/internal/sqltext"
 )
 
 // Driver is one engine. Its package is the only one that imports the engine's client library.
-type Driver struct {
-	Name string
-	// Embedded engines read a file in this process, so they have no host and streaming rows is free.
-	Embedded bool
-	// Environment maps a URL parameter to the variable that the engine's own client reads for it.
-	Environment map[string]string
+type Driver interface {
+	Name() string
+	// Languages are the ways in which a session's settings may make SQL read, the usual one first. They serve
+	// validate, which has no session to ask.
+	Languages() []sqltext.Language
 	// Prepare checks an address without connecting.
-	Prepare func(Address) (Connector, error)
+	Prepare(Address) (Connector, error)
+}
+
+// Embedded is a driver that reads a file in this process, so it has no host, and streaming rows costs little.
+type Embedded interface {
+	IsEmbedded()
+}
+
+// EnvironmentReader is a driver whose engine's own client reads URL parameters from environment variables too.
+type EnvironmentReader interface {
+	// EnvironmentVariable is "" for a parameter that has none.
+	EnvironmentVariable(parameter string) string
 }
 
 // Address is a URL taken apart, without its password and TLS parameters.
@@ -53,7 +65,7 @@ type DialFunc func(ctx context.Context, network, address string) (net.Conn, erro
 
 // Conn is a read-only connection.
 type Conn interface {
-	Dialect() *Dialect
+	Dialect() Dialect
 	// Query runs one statement. When ctx ends or the sink refuses a row, the statement ends on the server too.
 	Query(ctx context.Context, q Query, sink Sink) error
 	// Reusable is false once the connection is broken or its session may have been changed.
@@ -66,8 +78,8 @@ type Query struct {
 	SQL     string
 	Args    []Value
 	Timeout time.Duration
-	// Steady asks for the same order of rows each time, at some cost in speed.
-	Steady bool
+	// StableOrder asks for the same order of rows each time, at some cost in speed.
+	StableOrder bool
 	// Count marks a query that starts with SELECT and aggregates all its rows into one.
 	Count bool
 	// Catalog marks a query about tables rather than data; it has no warnings worth fetching.

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"terraform-provider-rowcount/internal/sqltext"
@@ -53,8 +54,11 @@ func Format(format string, parts ...SQL) SQL {
 	return append(out, piece{text: format})
 }
 
+// WithLimit adds the LIMIT clause that most engines have.
+func WithLimit(query SQL, n int64) SQL { return Concat(query, Raw(" LIMIT "+strconv.FormatInt(n, 10))) }
+
 // Render gives the statement and its arguments.
-func (d *Dialect) Render(s SQL) (string, []Value) {
+func Render(d Dialect, s SQL) (string, []Value) {
 	var text strings.Builder
 	var args []Value
 	for _, p := range s {
@@ -82,7 +86,7 @@ func (vars Variables) Bind(text sqltext.Text) (SQL, error) {
 			pending.WriteString(token.Text)
 			continue
 		}
-		bound, err := vars.bind(token, text.Syntax)
+		bound, err := vars.bind(token, text.Language)
 		if err != nil {
 			return nil, err
 		}
@@ -93,7 +97,7 @@ func (vars Variables) Bind(text sqltext.Text) (SQL, error) {
 	return append(out, piece{text: pending.String()}), nil
 }
 
-func (vars Variables) bind(token sqltext.Token, syntax *sqltext.Syntax) (SQL, error) {
+func (vars Variables) bind(token sqltext.Token, language sqltext.Language) (SQL, error) {
 	name := token.VariableName()
 	v, ok := vars[name]
 	if !ok {
@@ -110,7 +114,7 @@ func (vars Variables) bind(token sqltext.Token, syntax *sqltext.Syntax) (SQL, er
 		case value.Kind != Text || value.Text == "" || strings.ContainsRune(value.Text, 0):
 			return nil, Errorf(Failed, "%s stands for a name, so variable %q must be a string that is not empty", token.Text, name)
 		default:
-			parts[i] = Raw(syntax.Quote(value.Text))
+			parts[i] = Raw(language.Quote(value.Text))
 		}
 	}
 	return Join(parts, ", "), nil

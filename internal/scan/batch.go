@@ -31,7 +31,7 @@ type member struct {
 }
 
 // join is called with the lock held.
-func (s *Sharer) join(ctx context.Context, d *engine.Dialect, t *table, r Request, cost engine.Cost) *member {
+func (s *Sharer) join(ctx context.Context, d engine.Dialect, t *table, r Request, cost engine.Cost) *member {
 	if t.open == nil || t.open.waiting == 0 || len(t.open.members) == largestBatch {
 		shared, cancel := context.WithCancel(context.WithoutCancel(ctx))
 		t.open = &batch{cancel: cancel, ended: make(chan struct{})}
@@ -57,7 +57,7 @@ func (s *Sharer) leave(m *member) {
 	}
 }
 
-func (s *Sharer) run(ctx context.Context, d *engine.Dialect, t *table, b *batch) {
+func (s *Sharer) run(ctx context.Context, d engine.Dialect, t *table, b *batch) {
 	defer close(b.ended)
 	defer b.cancel()
 	for start, gathered := time.Now(), false; !gathered; {
@@ -79,7 +79,7 @@ func (s *Sharer) run(ctx context.Context, d *engine.Dialect, t *table, b *batch)
 }
 
 // countTogether is nil unless one scan is cheaper and runs without a fault.
-func (s *Sharer) countTogether(ctx context.Context, d *engine.Dialect, members []*member) []int64 {
+func (s *Sharer) countTogether(ctx context.Context, d engine.Dialect, members []*member) []int64 {
 	if len(members) < 2 {
 		return nil
 	}
@@ -87,7 +87,7 @@ func (s *Sharer) countTogether(ctx context.Context, d *engine.Dialect, members [
 	var predicates []engine.SQL
 	for i, m := range members {
 		if columns[i] = engine.Raw("count(*)"); m.Where != nil {
-			columns[i], predicates = d.CountIf.Of(m.Where), append(predicates, m.Where)
+			columns[i], predicates = d.CountIf(m.Where), append(predicates, m.Where)
 		}
 		apart += m.cost.Rows
 	}
@@ -98,7 +98,7 @@ func (s *Sharer) countTogether(ctx context.Context, d *engine.Dialect, members [
 		sql = engine.Format("%s WHERE %s", sql, engine.Join(predicates, " OR "))
 	}
 	// One scan may cost more than all of them, as when each reads a partition of its own.
-	if cost, err := d.Cost(ctx, s.db.Runner(timeout), table, sql); err != nil || cost.Rows >= apart {
+	if cost, err := d.(engine.Planner).Cost(ctx, s.db.Runner(timeout), table, sql); err != nil || cost.Rows >= apart {
 		return nil
 	}
 	var result quietResult

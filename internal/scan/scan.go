@@ -61,10 +61,11 @@ func New(db *connect.DB) *Sharer { return &Sharer{db: db, tables: map[tableKey]*
 
 // Count answers as alone would. Whatever goes wrong in a shared scan, each count is then run alone, so that an
 // error or a warning is only ever a count's own.
-func (s *Sharer) Count(ctx context.Context, d *engine.Dialect, r Request, alone Alone) (int64, error) {
+func (s *Sharer) Count(ctx context.Context, d engine.Dialect, r Request, alone Alone) (int64, error) {
+	_, plans := d.(engine.Planner)
 	s.mu.Lock()
 	t := s.table(r)
-	cheap := d.Cost == nil || t.small || t.cheap[r.Pattern]
+	cheap := !plans || t.small || t.cheap[r.Pattern]
 	first := t.inFlight == 0 && !t.costly
 	t.inFlight++
 	s.mu.Unlock()
@@ -98,7 +99,7 @@ func (s *Sharer) locked(f func()) {
 }
 
 // lead starts at once, so that a lone count costs no look at its plan, but gives way if company comes soon.
-func (s *Sharer) lead(ctx context.Context, d *engine.Dialect, t *table, r Request, alone Alone) (n int64, err error) {
+func (s *Sharer) lead(ctx context.Context, d engine.Dialect, t *table, r Request, alone Alone) (n int64, err error) {
 	own, giveUp := context.WithCancel(ctx)
 	defer giveUp()
 	done, start := make(chan struct{}), time.Now()
@@ -123,9 +124,9 @@ func (s *Sharer) lead(ctx context.Context, d *engine.Dialect, t *table, r Reques
 }
 
 // apply asks the planner, and joins a batch if the count is a costly scan.
-func (s *Sharer) apply(ctx context.Context, d *engine.Dialect, t *table, r Request) (*member, error) {
+func (s *Sharer) apply(ctx context.Context, d engine.Dialect, t *table, r Request) (*member, error) {
 	s.locked(func() { t.asking++ })
-	cost, err := d.Cost(ctx, s.db.Runner(r.Timeout), r.Table, r.sql())
+	cost, err := d.(engine.Planner).Cost(ctx, s.db.Runner(r.Timeout), r.Table, r.sql())
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	t.asking--

@@ -5,6 +5,12 @@ import (
 	"strings"
 )
 
+// anyNameQuote holds the characters that open a quoted name in some engine.
+const anyNameQuote = "\"`["
+
+// QuoteName writes one name so that SplitName gives it back whole.
+func QuoteName(name string) string { return Lexer{NameQuotes: anyNameQuote}.Quote(name) }
+
 // SplitName reads a name as people write it in an argument: parts between dots, each bare or in any engine's
 // quotes. Text that does not read that way is one name.
 func SplitName(written string) []string {
@@ -13,7 +19,7 @@ func SplitName(written string) []string {
 		rest = strings.TrimSpace(rest)
 		end := strings.IndexByte(rest+".", '.')
 		part := strings.TrimSpace(rest[:end])
-		if rest != "" && strings.IndexByte(SQLite.NameQuotes, rest[0]) >= 0 {
+		if rest != "" && strings.IndexByte(anyNameQuote, rest[0]) >= 0 {
 			var err error
 			if end, err = quoted(rest, false); err != nil {
 				return []string{written}
@@ -63,20 +69,20 @@ func (t Text) mention(tokens []Token, path []string) int {
 		return tokens[n-1]
 	}
 	for i, part := range path {
-		if i > 0 && !next().Is(".") || !t.Syntax.means(next(), part) {
+		if i > 0 && !next().Is(".") || !means(t.Language, next(), part) {
 			return 0
 		}
 	}
 	return n
 }
 
-func (s *Syntax) means(t Token, name string) bool {
+func means(language Language, t Token, name string) bool {
 	switch {
 	case !t.isName():
 		return false
-	case s.FoldsToLower && t.Kind == QuotedName:
+	case language.FoldsToLower() && t.Kind == QuotedName:
 		return t.name() == name
-	case s.FoldsToLower:
+	case language.FoldsToLower():
 		return strings.ToLower(t.Text) == name
 	default:
 		return strings.EqualFold(t.name(), name)

@@ -6,7 +6,7 @@ import (
 )
 
 // IsListing reports SHOW and its like, which return rows but cannot be a subquery.
-func (t Text) IsListing() bool { return t.at(0).Is(t.Syntax.Listings...) }
+func (t Text) IsListing() bool { return t.at(0).Is(t.Language.Listings()...) }
 
 // Has reports keywords or symbols that stand in a row anywhere.
 func (t Text) Has(sequence ...string) bool { return t.has(false, sequence) }
@@ -53,7 +53,7 @@ func (t Text) Aggregate() (function string, alone bool) {
 			end := t.closing(i)
 			// With no table of its own, the query is as good as its subquery.
 			if function == "" && !t.HasClause("from") && !t.HasClause("where") {
-				if function, _ = (Text{Syntax: t.Syntax, code: t.code[i : end+1]}).Aggregate(); t.at(i - 1).Is("exists") {
+				if function, _ = (Text{Language: t.Language, code: t.code[i : end+1]}).Aggregate(); t.at(i - 1).Is("exists") {
 					function = "exists"
 				}
 			}

@@ -1,16 +1,18 @@
-package sqltext
+package sqltext_test
 
 import (
 	"fmt"
 	"testing"
 
+	"terraform-provider-rowcount/internal/sqltext"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
-func parsed(t *testing.T, s *Syntax, sql string) Text {
+func parsed(t *testing.T, s sqltext.Language, sql string) sqltext.Text {
 	t.Helper()
-	text, err := s.Scan(sql)
+	text, err := sqltext.Scan(s, sql)
 	require.NoError(t, err)
 	return text
 }
@@ -36,7 +38,7 @@ func TestAggregate(t *testing.T) {
 		"select 'count(*)' from t":                                      "",
 	} {
 		got := ""
-		if function, alone := parsed(t, &Postgres, sql).Aggregate(); function != "" {
+		if function, alone := parsed(t, postgreSQL, sql).Aggregate(); function != "" {
 			got = fmt.Sprint(function, " ", alone)
 		}
 		assert.Equal(t, want, got, sql)
@@ -48,7 +50,7 @@ func TestComputes(t *testing.T) {
 		"select *, t.*, a b, 1, 'x' from t where 1 / a > f(b)": false, "select a * b from t": true, "select f(a) from t": true,
 		"select a from (select 1 / b as a from t) s": true, "select a div b from t": true, "select a is distinct from 1 / b from t": true,
 	} {
-		assert.Equal(t, want, parsed(t, &MySQL, sql).Computes(), sql)
+		assert.Equal(t, want, parsed(t, mySQL, sql).Computes(), sql)
 	}
 }
 
@@ -58,14 +60,14 @@ func TestRename(t *testing.T) {
 		`sales.customers.id in (select id from "sales" . /**/ "customers")`: `NEW.id in (select id from NEW)`,
 		`SALES.Customers, shop.sales.customers`:                             `NEW, NEW`,
 	} {
-		assert.Equal(t, after, parsed(t, &Postgres, before).Rename(path, "NEW"))
+		assert.Equal(t, after, parsed(t, postgreSQL, before).Rename(path, "NEW"))
 	}
 	const others = `customers, sales.customers2, presales.customers, other.sales.customers, sales."Customers", 'sales.customers' -- sales.customers`
-	assert.Equal(t, others, parsed(t, &Postgres, others).Rename(path, "NEW"))
-	assert.Equal(t, `NEW, "sales"."customers"`, parsed(t, &MySQL, "`sales`.`Customers`, \"sales\".\"customers\"").Rename(path[1:], "NEW"))
+	assert.Equal(t, others, parsed(t, postgreSQL, others).Rename(path, "NEW"))
+	assert.Equal(t, `NEW, "sales"."customers"`, parsed(t, mySQL, "`sales`.`Customers`, \"sales\".\"customers\"").Rename(path[1:], "NEW"))
 }
 
 func TestOutline(t *testing.T) {
 	const sql = "select 1 -- hunter2\n from t where a in ('hunter2', E'hunter2', $x$hunter2$x$, :b)"
-	assert.Equal(t, "select 1 from t where a in ('...', '...', '...', :b)", parsed(t, &Postgres, sql).Outline())
+	assert.Equal(t, "select 1 from t where a in ('...', '...', '...', :b)", parsed(t, postgreSQL, sql).Outline())
 }

@@ -10,9 +10,9 @@ import (
 // Text is one query or predicate: balanced, with no terminator and no comment at its end, so that it can be
 // put inside a larger statement without changing either.
 type Text struct {
-	Syntax *Syntax
-	Tokens []Token
-	code   []placed
+	Language Language
+	Tokens   []Token
+	code     []placed
 }
 
 // placed is a token that is not space, and how deep in parentheses it stands. Parentheses stand outside.
@@ -21,9 +21,9 @@ type placed struct {
 	depth int
 }
 
-// Query checks that sql is a single statement that only reads.
-func (s *Syntax) Query(sql string) (Text, error) {
-	t, err := s.parse(sql, "")
+// ParseQuery checks that sql is a single statement that only reads.
+func ParseQuery(language Language, sql string) (Text, error) {
+	t, err := parse(language, sql, "")
 	if err != nil {
 		return t, err
 	}
@@ -46,9 +46,9 @@ func (s *Syntax) Query(sql string) (Text, error) {
 	return t, nil
 }
 
-// Predicate checks that sql is one condition. A leading WHERE is dropped.
-func (s *Syntax) Predicate(sql string) (Text, error) {
-	t, err := s.parse(sql, "where")
+// ParseCondition checks that sql is one condition. A leading WHERE is dropped.
+func ParseCondition(language Language, sql string) (Text, error) {
+	t, err := parse(language, sql, "where")
 	if err != nil {
 		return t, err
 	}
@@ -64,16 +64,16 @@ func (s *Syntax) Predicate(sql string) (Text, error) {
 }
 
 // Scan reads SQL that is already trusted, for the questions that a Text answers.
-func (s *Syntax) Scan(sql string) (Text, error) {
-	tokens, err := s.Tokenize(sql)
+func Scan(language Language, sql string) (Text, error) {
+	tokens, err := language.Tokenize(sql)
 	if err != nil {
 		return Text{}, err
 	}
-	return s.place(tokens)
+	return place(language, tokens)
 }
 
-func (s *Syntax) parse(sql, optionalFirst string) (Text, error) {
-	tokens, err := s.Tokenize(strings.TrimLeft(sql, "\uFEFF"))
+func parse(language Language, sql, optionalFirst string) (Text, error) {
+	tokens, err := language.Tokenize(strings.TrimLeft(sql, "\uFEFF"))
 	if err != nil {
 		return Text{}, err
 	}
@@ -88,15 +88,15 @@ func (s *Syntax) parse(sql, optionalFirst string) (Text, error) {
 	for !isCode(tokens[len(tokens)-1]) {
 		tokens = tokens[:len(tokens)-1]
 	}
-	t, err := s.place(tokens[start:])
+	t, err := place(language, tokens[start:])
 	if err != nil {
 		return t, err
 	}
 	return t, t.refuseEffects()
 }
 
-func (s *Syntax) place(tokens []Token) (Text, error) {
-	t := Text{Syntax: s, Tokens: tokens, code: make([]placed, 0, len(tokens))}
+func place(language Language, tokens []Token) (Text, error) {
+	t := Text{Language: language, Tokens: tokens, code: make([]placed, 0, len(tokens))}
 	depth := 0
 	for _, token := range tokens {
 		if token.Is(")") {
@@ -131,7 +131,7 @@ func (t Text) refuseEffects() error {
 			return errors.New("it holds INTO, which writes, but only a query that reads may run")
 		case p.isName() && t.at(i+1).Is("("):
 			name := strings.ToLower(p.name())
-			if slices.ContainsFunc(t.Syntax.ChangesSomething, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+			if t.Language.HasSideEffects(name) {
 				return fmt.Errorf("it calls %s, which changes the server, but only a query that reads may run", name)
 			}
 		}

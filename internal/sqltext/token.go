@@ -27,7 +27,7 @@ type Token struct {
 }
 
 // Tokenize splits SQL as the engine would.
-func (s *Syntax) Tokenize(sql string) ([]Token, error) {
+func (l Lexer) Tokenize(sql string) ([]Token, error) {
 	if strings.ContainsRune(sql, 0) {
 		return nil, errors.New("it holds a NUL character; if it comes from a file, save that as UTF-8, not UTF-16")
 	}
@@ -35,15 +35,15 @@ func (s *Syntax) Tokenize(sql string) ([]Token, error) {
 	var previous Token // the last one that is not space
 	brackets := 0
 	for sql != "" {
-		kind, n, err := s.next(sql, brackets > 0 && previous.endsOperand())
+		kind, n, err := l.next(sql, brackets > 0 && previous.endsOperand())
 		if err != nil {
 			return nil, err
 		}
 		token := Token{kind, sql[:n]}
 		switch {
-		case s.Slices && token.Is("["):
+		case l.Slices && token.Is("["):
 			brackets++
-		case s.Slices && token.Is("]"):
+		case l.Slices && token.Is("]"):
 			brackets--
 		}
 		if kind != Space {
@@ -55,23 +55,23 @@ func (s *Syntax) Tokenize(sql string) ([]Token, error) {
 }
 
 // next measures the first token. In a slice, a colon after an operand separates the bounds.
-func (s *Syntax) next(sql string, inSlice bool) (Kind, int, error) {
-	if n, err := s.comment(sql); n > 0 || err != nil {
+func (l Lexer) next(sql string, inSlice bool) (Kind, int, error) {
+	if n, err := l.comment(sql); n > 0 || err != nil {
 		return Space, n, err
 	}
 	switch c := sql[0]; {
 	case isSpace(c):
 		return Space, span(sql, 0, isSpace), nil
-	case strings.IndexByte(s.StringQuotes, c) >= 0:
-		n, err := quoted(sql, s.Backslash)
+	case strings.IndexByte(l.StringQuotes, c) >= 0:
+		n, err := quoted(sql, l.Backslash)
 		return Literal, n, err
-	case strings.IndexByte(s.NameQuotes, c) >= 0:
+	case strings.IndexByte(l.NameQuotes, c) >= 0:
 		n, err := quoted(sql, false)
 		return QuotedName, n, err
-	case s.EscapeStrings && (c == 'e' || c == 'E') && strings.HasPrefix(sql[1:], "'"):
-		n, err := escapeString(s, sql)
+	case l.EscapeStrings && (c == 'e' || c == 'E') && strings.HasPrefix(sql[1:], "'"):
+		n, err := escapeString(l, sql)
 		return Literal, n, err
-	case s.DollarQuotes && c == '$':
+	case l.DollarQuotes && c == '$':
 		return dollar(sql)
 	case isDigit(c):
 		return Literal, number(sql), nil
@@ -89,10 +89,10 @@ func (s *Syntax) next(sql string, inSlice bool) (Kind, int, error) {
 	return Symbol, 1, nil
 }
 
-func (s *Syntax) comment(sql string) (int, error) {
-	dashes := strings.HasPrefix(sql, "--") && (!s.SpacedDashes || len(sql) == 2 || sql[2] <= ' ' || sql[2] == 0x7f)
-	if dashes || (s.HashComments && sql[0] == '#') {
-		n := span(sql, 0, func(c byte) bool { return c != '\n' && (c != '\r' || !s.ReturnEndsLine) })
+func (l Lexer) comment(sql string) (int, error) {
+	dashes := strings.HasPrefix(sql, "--") && (!l.SpacedDashes || len(sql) == 2 || sql[2] <= ' ' || sql[2] == 0x7f)
+	if dashes || (l.HashComments && sql[0] == '#') {
+		n := span(sql, 0, func(c byte) bool { return c != '\n' && (c != '\r' || !l.ReturnEndsLine) })
 		if strings.Contains(strings.TrimSpace(sql[:n]), "\r") {
 			return 0, errors.New("a comment ends with a lone carriage return, after which this engine would ignore the SQL; use LF or CRLF line ends")
 		}
@@ -101,7 +101,7 @@ func (s *Syntax) comment(sql string) (int, error) {
 	if !strings.HasPrefix(sql, "/*") {
 		return 0, nil
 	}
-	if s.CodeComments && (strings.HasPrefix(sql, "/*!") || strings.HasPrefix(sql, "/*M!")) {
+	if l.CodeComments && (strings.HasPrefix(sql, "/*!") || strings.HasPrefix(sql, "/*M!")) {
 		return 0, errors.New("it holds a /*! ... */ comment, which the server would run; write its content as plain SQL")
 	}
 	for i, depth := 2, 1; i+1 < len(sql); i++ {
@@ -111,7 +111,7 @@ func (s *Syntax) comment(sql string) (int, error) {
 				return i + 2, nil
 			}
 			i++
-		case pair == "/*" && s.NestedComments:
+		case pair == "/*" && l.NestedComments:
 			depth++
 			i++
 		}
@@ -139,7 +139,7 @@ func quoted(sql string, backslash bool) (int, error) {
 }
 
 // escapeString measures E'..', whose escapes stay in force in a part that continues it on a later line.
-func escapeString(s *Syntax, sql string) (int, error) {
+func escapeString(l Lexer, sql string) (int, error) {
 	for start := 1; ; {
 		n, err := quoted(sql[start:], true)
 		if err != nil {
@@ -147,7 +147,7 @@ func escapeString(s *Syntax, sql string) (int, error) {
 		}
 		end := start + n
 		for start = span(sql, end, isSpace); strings.HasPrefix(sql[start:], "--"); start = span(sql, start, isSpace) {
-			n, _ = s.comment(sql[start:])
+			n, _ = l.comment(sql[start:])
 			start += n
 		}
 		if !strings.HasPrefix(sql[start:], "'") || !strings.ContainsAny(sql[end:start], "\r\n") {

@@ -11,11 +11,12 @@ import (
 	"github.com/go-sql-driver/mysql"
 
 	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/sqltext"
 )
 
 type conn struct {
 	*wire
-	dialect *engine.Dialect
+	dialect engine.Dialect
 	mariaDB bool
 	limit   time.Duration // the session's time limit
 	spoiled bool
@@ -70,7 +71,7 @@ func (c *conn) setUp(ctx context.Context, limit time.Duration) (f facts, err err
 		return f, err
 	}
 	c.mariaDB = strings.Contains(f.version, "MariaDB")
-	c.dialect = dialect(c.mariaDB, f.sqlMode)
+	c.dialect = newDialect(c.mariaDB, f.sqlMode)
 	return f, c.configure(ctx, limit)
 }
 
@@ -84,7 +85,7 @@ func (c *conn) configure(ctx context.Context, limit time.Duration) error {
 	return c.exec(ctx, "SET SESSION autocommit = 1, sql_select_limit = "+allRows+", "+setting)
 }
 
-func (c *conn) Dialect() *engine.Dialect { return c.dialect }
+func (c *conn) Dialect() engine.Dialect { return c.dialect }
 
 func (c *conn) Query(ctx context.Context, q engine.Query, sink engine.Sink) error {
 	if limit := q.ServerLimit(); limit != c.limit {
@@ -94,7 +95,7 @@ func (c *conn) Query(ctx context.Context, q engine.Query, sink engine.Sink) erro
 		}
 	}
 	// A variable, a lock or a stored function can leave something in the session, and the driver cannot reset one.
-	text, err := c.dialect.Scan(q.SQL)
+	text, err := sqltext.Scan(c.dialect, q.SQL)
 	c.spoiled = err != nil || text.Has("@") || text.CallsUnknown()
 
 	tally := &warningTally{Sink: sink}

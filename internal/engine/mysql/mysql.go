@@ -13,10 +13,19 @@ import (
 	"github.com/go-sql-driver/mysql"
 
 	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/sqltext"
 )
 
 // Driver is the engine.
-var Driver = engine.Driver{Name: "MySQL", Prepare: prepare}
+type Driver struct{}
+
+// Name is for messages.
+func (Driver) Name() string { return "MySQL" }
+
+// Languages differ in sql_mode.
+func (Driver) Languages() []sqltext.Language {
+	return []sqltext.Language{newLanguage(""), newLanguage("NO_BACKSLASH_ESCAPES"), newLanguage("ANSI_QUOTES")}
+}
 
 // ignored are other clients' parameters that change nothing here. Any other is refused, because the driver
 // would run it as a SET or switch a guard off.
@@ -25,7 +34,8 @@ var ignored = []string{
 	"servertimezone", "useunicode",
 }
 
-func prepare(a engine.Address) (engine.Connector, error) {
+// Prepare checks an address.
+func (Driver) Prepare(a engine.Address) (engine.Connector, error) {
 	config := mysql.NewConfig()
 	config.User, config.DBName, config.Logger = a.User, a.Path, &mysql.NopLogger{}
 	written := url.URL{Host: a.Host}

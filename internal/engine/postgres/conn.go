@@ -13,16 +13,12 @@ import (
 
 type conn struct {
 	pg          *pgconn.PgConn
+	dialect     engine.Dialect
 	rowSecurity bool
 	spoiled     bool
 }
 
-func (c *conn) Dialect() *engine.Dialect {
-	if c.pg.ParameterStatus("standard_conforming_strings") == "off" {
-		return backslashDialect
-	}
-	return standardDialect
-}
+func (c *conn) Dialect() engine.Dialect { return c.dialect }
 
 // Query sends the statement and its guards in one round trip. The extended protocol takes one statement
 // only, and every setting is local to the transaction, which keeps PgBouncer's other clients safe.
@@ -77,7 +73,7 @@ func (c *conn) settings(q engine.Query) string {
 	set("jit", "off") // compiling a count costs more than it saves
 	set("extra_float_digits", "3")
 	set("bytea_output", "hex")
-	if q.Steady {
+	if q.StableOrder {
 		set("max_parallel_workers_per_gather", "0")
 		set("synchronize_seqscans", "off")
 	}

@@ -13,18 +13,25 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/sqltext"
 )
 
 // Driver is the engine.
-var Driver = engine.Driver{
-	Name: "PostgreSQL",
-	Environment: map[string]string{
-		"sslmode": "PGSSLMODE", "sslrootcert": "PGSSLROOTCERT", "sslcert": "PGSSLCERT", "sslkey": "PGSSLKEY",
-	},
-	Prepare: prepare,
+type Driver struct{}
+
+// Name is for messages.
+func (Driver) Name() string { return "PostgreSQL" }
+
+// Languages differ in standard_conforming_strings.
+func (Driver) Languages() []sqltext.Language {
+	return []sqltext.Language{newLanguage(false), newLanguage(true)}
 }
 
-func prepare(a engine.Address) (engine.Connector, error) {
+// EnvironmentVariable gives libpq's variables for TLS. pgx reads the others itself.
+func (Driver) EnvironmentVariable(parameter string) string { return "PG" + strings.ToUpper(parameter) }
+
+// Prepare checks an address.
+func (Driver) Prepare(a engine.Address) (engine.Connector, error) {
 	for _, alias := range []string{"currentSchema", "schema"} { // JDBC, Prisma
 		if a.Params.Has(alias) {
 			a.Params.Set("search_path", a.Params.Get(alias))
@@ -82,5 +89,5 @@ func connect(ctx context.Context, config *pgconn.Config, s engine.Session) (engi
 	if err != nil {
 		return nil, connectError(err)
 	}
-	return &conn{pg: pg, rowSecurity: s.RowSecurity}, nil
+	return &conn{pg: pg, dialect: newDialect(pg.ParameterStatus), rowSecurity: s.RowSecurity}, nil
 }

@@ -24,7 +24,7 @@ type conn struct {
 	spoiled  bool
 }
 
-func (c *conn) Dialect() *engine.Dialect { return dialect }
+func (c *conn) Dialect() engine.Dialect { return newDialect() }
 
 func (c *conn) Query(ctx context.Context, q engine.Query, sink engine.Sink) (err error) {
 	if c.replaced() {

@@ -14,14 +14,25 @@ import (
 	"github.com/ncruces/go-sqlite3"
 
 	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/sqltext"
 )
 
 // Driver is the engine.
-var Driver = engine.Driver{Name: "SQLite", Embedded: true, Prepare: prepare}
+type Driver struct{}
+
+// Name is for messages.
+func (Driver) Name() string { return "SQLite" }
+
+// Languages has only one.
+func (Driver) Languages() []sqltext.Language { return []sqltext.Language{newDialect()} }
+
+// IsEmbedded marks the driver as engine.Embedded.
+func (Driver) IsEmbedded() {}
 
 const inMemory = ":memory:"
 
-func prepare(a engine.Address) (engine.Connector, error) {
+// Prepare checks an address.
+func (Driver) Prepare(a engine.Address) (engine.Connector, error) {
 	return engine.Connector{
 		Location: "sqlite:" + filepath.ToSlash(filepath.Clean(a.Path)),
 		Connect:  func(context.Context, engine.Session) (engine.Conn, error) { return open(a.Path) },

@@ -16,11 +16,11 @@ import (
 type conn struct {
 	driver    driver.Conn
 	transport *http.Transport
-	dialect   *engine.Dialect
+	dialect   engine.Dialect
 	spoiled   bool
 }
 
-func (c *conn) Dialect() *engine.Dialect { return c.dialect }
+func (c *conn) Dialect() engine.Dialect { return c.dialect }
 
 func (c *conn) Query(ctx context.Context, q engine.Query, sink engine.Sink) error {
 	err := c.query(ctx, q, sink)

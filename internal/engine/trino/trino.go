@@ -15,12 +15,20 @@ import (
 	"github.com/trinodb/trino-go-client/trino"
 
 	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/sqltext"
 )
 
 // Driver is the engine.
-var Driver = engine.Driver{Name: "Trino", Prepare: prepare}
+type Driver struct{}
 
-func prepare(a engine.Address) (engine.Connector, error) {
+// Name is for messages.
+func (Driver) Name() string { return "Trino" }
+
+// Languages has only one.
+func (Driver) Languages() []sqltext.Language { return []sqltext.Language{newDialect("", "")} }
+
+// Prepare checks an address.
+func (Driver) Prepare(a engine.Address) (engine.Connector, error) {
 	server := url.URL{Host: a.Host}
 	catalog, schema, _ := strings.Cut(a.Path, "/")
 	if a.User == "" || server.Hostname() == "" {
@@ -48,7 +56,7 @@ func connect(ctx context.Context, server url.URL, catalog, schema string, s engi
 		return nil, errors.New("a password is never sent over plain HTTP; use the server's HTTPS port, or leave the password out")
 	}
 	server.Host = net.JoinHostPort(server.Hostname(), cmp.Or(server.Port(), port))
-	c := &conn{transport: transport, dialect: dialect(catalog, schema)}
+	c := &conn{transport: transport, dialect: newDialect(catalog, schema)}
 	client := &http.Client{Transport: requests{transport, server, s.Password}}
 	if err := greet(ctx, client, server); err != nil {
 		c.Close()

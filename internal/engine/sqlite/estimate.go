@@ -1,0 +1,16 @@
+package sqlite
+
+import (
+	"context"
+
+	"terraform-provider-rowcount/internal/engine"
+)
+
+// Estimate takes the largest entry, because that of a partial index covers only some rows.
+func (dialect) Estimate(ctx context.Context, run engine.Runner, t engine.Table) (engine.Value, error) {
+	v, err := engine.Single(ctx, run, engine.Format("SELECT max(CAST(stat AS INTEGER)) FROM sqlite_stat1 WHERE tbl = %s", engine.Bound(engine.String(t.Name))))
+	if engine.FaultOf(err) == engine.MissingTable {
+		return engine.Value{}, nil // never analysed
+	}
+	return v, err
+}
