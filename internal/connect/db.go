@@ -31,6 +31,9 @@ func Open(s Settings) (*DB, error) {
 // Location identifies the database and holds no secret.
 func (db *DB) Location() string { return db.link.Location }
 
+// SearchPath is the search path that the URL or the environment sets, or "". It needs no connection.
+func (db *DB) SearchPath() string { return db.link.SearchPath }
+
 // Embedded reports a database that runs in this process.
 func (db *DB) Embedded() bool { return db.link.embedded }
 

@@ -78,3 +78,18 @@ func TestAHostThatIsNotLoopbackMustVerify(t *testing.T) {
 		assert.Equal(t, want == "set ca_pem", connect("", testdb.CA().Cert) == nil)
 	}
 }
+
+func TestSearchPath(t *testing.T) {
+	for parameters, want := range map[string]string{
+		"":                               "",
+		"?search_path=a,b":               "a,b",
+		"?options=-c%20search_path%3Dab": "ab",
+		"?currentSchema=Sales,public":    "Sales,public",
+		"?schema=sales":                  "sales",
+		"?schema=Sales":                  `"Sales"`,
+	} {
+		db, err := Open(Settings{URL: "postgres://ci@localhost/shop" + parameters})
+		require.NoError(t, err)
+		assert.Equal(t, want, db.SearchPath(), parameters)
+	}
+}

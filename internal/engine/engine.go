@@ -44,6 +44,8 @@ type Address struct {
 type Connector struct {
 	// Location identifies the database and holds no secret.
 	Location string
+	// SearchPath is the schemas that the address asks for unqualified names to be looked up in, or "".
+	SearchPath string
 	// Hosts are reached over TCP. A Unix socket or a file is not among them.
 	Hosts   []string
 	Connect func(context.Context, Session) (Conn, error)

@@ -32,11 +32,13 @@ func (Driver) EnvironmentVariable(parameter string) string { return "PG" + strin
 
 // Prepare checks an address.
 func (Driver) Prepare(a engine.Address) (engine.Connector, error) {
-	for _, alias := range []string{"currentSchema", "schema"} { // JDBC, Prisma
-		if a.Params.Has(alias) {
-			a.Params.Set("search_path", a.Params.Get(alias))
-			a.Params.Del(alias)
-		}
+	if a.Params.Has("currentSchema") { // JDBC's is a search path
+		a.Params.Set("search_path", a.Params.Get("currentSchema"))
+		a.Params.Del("currentSchema")
+	}
+	if a.Params.Has("schema") { // Prisma's is one exact name
+		a.Params.Set("search_path", searchPathOf(a.Params.Get("schema")))
+		a.Params.Del("schema")
 	}
 	a.Params.Set("sslmode", "disable") // TLS is decided alike for all engines, and arrives with the session
 	u := url.URL{Scheme: "postgres", Host: a.Host, Path: "/" + a.Path, RawQuery: strings.ReplaceAll(a.Params.Encode(), "+", "%20")}
@@ -47,7 +49,8 @@ func (Driver) Prepare(a engine.Address) (engine.Connector, error) {
 	if err != nil {
 		return engine.Connector{}, errors.New("a port or parameter of the URL, or a PG* environment variable, is not valid for PostgreSQL")
 	}
-	var c engine.Connector
+	_, inTransaction := splitSettings(config.RuntimeParams)
+	c := engine.Connector{SearchPath: inTransaction["search_path"]}
 	var places []string
 	for _, server := range append([]*pgconn.FallbackConfig{{Host: config.Host, Port: config.Port}}, config.Fallbacks...) {
 		places = append(places, net.JoinHostPort(server.Host, strconv.Itoa(int(server.Port))))
