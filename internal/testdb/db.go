@@ -70,7 +70,20 @@ func Unique(prefix string) string { return prefix + "_" + strings.ToLower(rand.T
 // Unmade is a database that does not exist until Create.
 func (s *Server) Unmade(t testing.TB) *DB {
 	t.Helper()
-	db := &DB{Server: s, Name: Unique("db"), t: t}
+	return s.unmade(t, Unique("db"))
+}
+
+// Namesake makes an empty database of the same name on a second server. A SQLite file gets another folder.
+func (db *DB) Namesake() *DB {
+	db.t.Helper()
+	other := db.Second(db.t).unmade(db.t, db.Name)
+	other.Create()
+	return other
+}
+
+func (s *Server) unmade(t testing.TB, name string) *DB {
+	t.Helper()
+	db := &DB{Server: s, Name: name, t: t}
 	if s.Engine == SQLite {
 		db.Name = filepath.Join(t.TempDir(), "test.db")
 	}

@@ -63,7 +63,7 @@ func (s *Server) Replica(t testing.TB) *Server {
 }
 
 func startPgBouncer() (*Server, error) {
-	behind, err := servers["postgres"].start()
+	behind, err := startPostgres("postgres", true)
 	if err != nil {
 		return nil, err
 	}

@@ -19,6 +19,12 @@ type Relay struct {
 	Stalled atomic.Bool
 	// Accepted counts connections, and Requests the times that a client spoke after the server had.
 	Accepted, Requests atomic.Int64
+	// BitsPerSecond, if not 0, is the bandwidth in each direction, which all connections share.
+	BitsPerSecond atomic.Int64
+	// Bytes counts what was carried, in both directions.
+	Bytes atomic.Int64
+
+	toClient, toServer line
 
 	target atomic.Pointer[string]
 	delay  time.Duration
@@ -78,12 +84,12 @@ func (r *Relay) carry(client net.Conn) {
 
 	var asking atomic.Bool
 	var sent int64
-	go r.pump(client, server, func(n int) bool {
+	go r.pump(client, server, &r.toClient, func(n int) bool {
 		asking.Store(false)
 		sent += int64(n)
 		return r.CutAfter.Load() == 0 || sent < r.CutAfter.Load()
 	})
-	r.pump(server, client, func(int) bool {
+	r.pump(server, client, &r.toServer, func(int) bool {
 		if !asking.Swap(true) {
 			r.Requests.Add(1)
 		}
@@ -94,7 +100,28 @@ func (r *Relay) carry(client net.Conn) {
 	delete(r.open, client)
 }
 
-func (r *Relay) pump(to, from net.Conn, pass func(bytes int) bool) {
+// line is one direction of the network. It sends one packet at a time.
+type line struct {
+	mu     sync.Mutex
+	freeAt time.Time
+}
+
+// send queues a packet, and tells when its last byte leaves.
+func (l *line) send(bytes int, bitsPerSecond int64) time.Time {
+	now := time.Now()
+	if bitsPerSecond == 0 {
+		return now
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.freeAt.Before(now) {
+		l.freeAt = now
+	}
+	l.freeAt = l.freeAt.Add(time.Duration(bytes) * 8 * time.Second / time.Duration(bitsPerSecond))
+	return l.freeAt
+}
+
+func (r *Relay) pump(to, from net.Conn, over *line, pass func(bytes int) bool) {
 	type packet struct {
 		data []byte
 		due  time.Time
@@ -105,7 +132,8 @@ func (r *Relay) pump(to, from net.Conn, pass func(bytes int) bool) {
 		buffer := make([]byte, 32<<10)
 		for n, err := from.Read(buffer); err == nil && pass(n); n, err = from.Read(buffer) {
 			if !r.Stalled.Load() {
-				queue <- packet{append([]byte(nil), buffer[:n]...), time.Now().Add(r.delay)}
+				r.Bytes.Add(int64(n))
+				queue <- packet{append([]byte(nil), buffer[:n]...), over.send(n, r.BitsPerSecond.Load()).Add(r.delay)}
 			}
 		}
 	}()

@@ -29,6 +29,7 @@ func NewSSHKey() (private, public string) {
 // StartBastion gives the one sshd.
 func StartBastion(t testing.TB) Bastion {
 	t.Helper()
+	SkipIfShort(t)
 	b, err := bastion()
 	require.NoError(t, err)
 	return b
