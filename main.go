@@ -2,7 +2,9 @@
 package main
 
 import (
-	"log"
+	"flag"
+	"fmt"
+	"os"
 
 	"terraform-provider-rowcount/internal/provider"
 )
@@ -11,7 +13,10 @@ import (
 var version = "dev"
 
 func main() {
-	if err := provider.Serve(version); err != nil {
-		log.Fatal(err)
+	debug := flag.Bool("debug", false, "keep running for a debugger, and print the TF_REATTACH_PROVIDERS that leads Terraform here")
+	flag.Parse()
+	if err := provider.Serve(version, *debug); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
 	}
 }

@@ -18,13 +18,11 @@ import (
 	"terraform-provider-rowcount/internal/testdb"
 )
 
-// The harness asks for logs, so here every call goes through the framework; elsewhere most take the shortcut.
 func TestLifeThroughTheFramework(t *testing.T) {
 	settings := filepath.Join(t.TempDir(), "cli.tfrc")
 	require.NoError(t, os.WriteFile(settings, fmt.Appendf(nil, "provider_installation {\n filesystem_mirror { path = %q }\n}", clitest.Mirror(t)), 0o600))
 	t.Setenv("TF_CLI_CONFIG_FILE", settings)
 	t.Setenv("TF_ACC_TERRAFORM_PATH", clitest.Program(t, clitest.CLI()))
-	t.Setenv("TF_LOG_PROVIDER_ROWCOUNT", "info")
 	for _, name := range testdb.Selected() {
 		t.Run(name, func(t *testing.T) { lifeThroughTheFramework(t, testdb.Start(t, name).NewDB(t)) })
 	}

@@ -120,9 +120,7 @@ func TestAGuardThatIsReplacedOrRemovedFailsThePlan(t *testing.T) {
 	db.Fill("t", 2)
 	p := gated(t, db, "when = \"destroy\"\n equal_to = 0")
 	p.Apply().OK()
-	for _, logs := range []string{"", "error"} {
-		p.Set("TF_LOG_PROVIDER", logs).Plan("-replace=rowcount_assertion.a").Fails("Destroy guard not met")
-	}
+	p.Plan("-replace=rowcount_assertion.a").Fails("Destroy guard not met")
 	p.Config("").Plan().Fails("Destroy guard not met")
 	regate(p, "").Apply().OK().Says("1 changed") // no longer a guard
 	p.Destroy().OK()

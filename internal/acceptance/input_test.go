@@ -85,15 +85,13 @@ func TestBadInputFailsValidateAtItsAttribute(t *testing.T) {
 			fmt.Fprintf(&config, "resource %q \"r%d\" {\n%s\n}\n", kind, i, strings.ReplaceAll(c[0], "|", "\n"))
 		}
 	}
-	for _, logs := range []string{"", "error"} {
-		found := validated(t, clitest.New(t, nil).Set("TF_LOG_PROVIDER_ROWCOUNT", logs).Config("%s", config.String()))
-		for kind, cases := range badInput {
-			for i, c := range cases {
-				if diagnostics := found[fmt.Sprintf("%s.r%d", kind, i)]; assert.Len(t, diagnostics, 1, c[0]) {
-					assert.Equal(t, "error", diagnostics[0].Severity, c[0])
-					assert.Regexp(t, `^\s*`+c[1], diagnostics[0].Snippet.Code, c[0])
-					assert.Regexp(t, c[2], diagnostics[0].Detail, c[0])
-				}
+	found := validated(t, clitest.New(t, nil).Config("%s", config.String()))
+	for kind, cases := range badInput {
+		for i, c := range cases {
+			if diagnostics := found[fmt.Sprintf("%s.r%d", kind, i)]; assert.Len(t, diagnostics, 1, c[0]) {
+				assert.Equal(t, "error", diagnostics[0].Severity, c[0])
+				assert.Regexp(t, `^\s*`+c[1], diagnostics[0].Snippet.Code, c[0])
+				assert.Regexp(t, c[2], diagnostics[0].Detail, c[0])
 			}
 		}
 	}

@@ -229,8 +229,6 @@ func TestAnUnchangedAssertionRunsOnceInAPlan(t *testing.T) {
 	once := requests("-refresh=false")
 	assert.Positive(t, once)
 	assert.Equal(t, once, requests())
-	p.Set("TF_LOG_PROVIDER", "error")
-	assert.Equal(t, once, requests(), "through the framework")
 }
 
 func TestTheSameCheckBeforeAndAfterAMigration(t *testing.T) {

@@ -80,9 +80,7 @@ func TestReleasedStatesOpenWithNoChanges(t *testing.T) {
 		p.Write("terraform.tfstate", read(t, fixture, "state.json"))
 		before := p.Attribute("rowcount_assertion.rows.rows") + p.Attribute("rowcount_comparison.tables.report")
 		require.NotEmpty(t, before)
-		for _, logs := range []string{"", "error"} {
-			p.Set("TF_LOG_PROVIDER", logs).Plan().OK().Omits("Warning: (Assertion|Comparison|Destroy)")
-		}
+		p.Plan().OK().Omits("Warning: (Assertion|Comparison|Destroy)")
 		p.Apply("-refresh=false").OK()
 		assert.Equal(t, before, p.Attribute("rowcount_assertion.rows.rows")+p.Attribute("rowcount_comparison.tables.report"))
 	}

@@ -23,7 +23,7 @@ func TestNoSecretLeaks(t *testing.T) {
 		} {
 			p.Write("token", "hunter2")
 			p.Write("provider.tf", "provider \"rowcount\" {\n"+settings+"\n}")
-			p.Apply().OK().Says("Calling provider defined").Omits(secrets)
+			p.Apply().OK().Says("Received request").Omits(secrets)
 			assert.NotRegexp(t, secrets, p.Read("terraform.tfstate"))
 		}
 		for _, bad := range []string{db.URLAt("owner:"+testdb.Password, db.Address), "owner:hunter2@tcp(localhost)/db", "host=a password=hunter2"} {

@@ -11,7 +11,7 @@ import (
 	"terraform-provider-rowcount/internal/tfmodel"
 )
 
-// kind is what all kinds share.
+// kind is one of the block types that users write, such as data "rowcount_check".
 type kind struct {
 	*tfmodel.Definition
 	provider    *Provider
@@ -42,13 +42,4 @@ func (k kind) once(ctx context.Context, config tftypes.Value, progress func(stri
 		response = gate.Fail // there is no way to answer "unknown", and false would be taken for an answer
 	}
 	return g.Draft().With(result.Result).Value(), s.conclude(ctx, g, result, response, final)
-}
-
-// converted copies attributes or blocks into another schema package's map.
-func converted[To, From any](from map[string]From) map[string]To {
-	to := make(map[string]To, len(from))
-	for name, v := range from {
-		to[name] = any(v).(To)
-	}
-	return to
 }

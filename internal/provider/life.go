@@ -11,8 +11,11 @@ import (
 	"terraform-provider-rowcount/internal/tfmodel"
 )
 
+// assertion is a check or a comparison as a resource.
+type assertion struct{ kind }
+
 // refresh says nothing and never fails, because it also runs before a destroy and on arguments about to change.
-func (a *assertion) refresh(ctx context.Context, state tftypes.Value, private privateState) (tftypes.Value, diag.Diagnostics) {
+func (a assertion) refresh(ctx context.Context, state tftypes.Value, private privateState) (tftypes.Value, diag.Diagnostics) {
 	s, g := a.session(), a.Decode(state)
 	if g.SkipsRecheck(g.Status()) {
 		return state, nil
@@ -42,7 +45,7 @@ func (s *session) stateAfterRun(g, prior, rowsOf *tfmodel.Gate, o outcome) tfmod
 }
 
 // plan only ever warns, a destroy guard aside: a destroy starts with an ordinary plan.
-func (a *assertion) plan(ctx context.Context, state, config tftypes.Value, private privateState) (planned tftypes.Value, replace bool, diags diag.Diagnostics) {
+func (a assertion) plan(ctx context.Context, state, config tftypes.Value, private privateState) (planned tftypes.Value, replace bool, diags diag.Diagnostics) {
 	s, prior, g := a.session(), a.Decode(state), a.Decode(config)
 	if replace, diags = s.planGuard(ctx, prior, g, private); config.IsNull() || diags.HasError() {
 		return config, replace, diags
@@ -87,7 +90,7 @@ func (a *assertion) plan(ctx context.Context, state, config tftypes.Value, priva
 }
 
 // apply creates, updates or, with a null plan, destroys.
-func (a *assertion) apply(ctx context.Context, state, plan tftypes.Value) (tftypes.Value, diag.Diagnostics) {
+func (a assertion) apply(ctx context.Context, state, plan tftypes.Value) (tftypes.Value, diag.Diagnostics) {
 	s, prior, g := a.session(), a.Decode(state), a.Decode(plan)
 	switch {
 	case plan.IsNull() && prior.Guard:

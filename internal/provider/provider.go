@@ -1,4 +1,3 @@
-// Package provider is Terraform's side: the provider, its kinds, and their messages.
 package provider
 
 import (
@@ -20,9 +19,9 @@ type Provider struct {
 	version string
 	session atomic.Pointer[session]
 
-	dataSources map[string]*dataSource
-	resources   map[string]*assertion
-	ephemeral   *ephemeralCheck
+	dataSources map[string]kind
+	resources   map[string]assertion
+	ephemeral   kind
 }
 
 // The names of the kinds.
@@ -36,20 +35,20 @@ const (
 func New(version string) *Provider {
 	p := &Provider{version: version}
 	p.session.Store(&session{})
-	p.dataSources = map[string]*dataSource{
-		checkName: {p.kind(checkName, tfmodel.Check(tfmodel.DataSource),
-			"Counts rows when Terraform reads it, and warns if a limit is not met.")},
-		comparisonName: {p.kind(comparisonName, tfmodel.Comparison(tfmodel.DataSource),
-			"Counts the same tables in two databases, and warns where they differ.")},
+	p.dataSources = map[string]kind{
+		checkName: p.kind(checkName, tfmodel.Check(tfmodel.DataSource),
+			"Counts rows when Terraform reads it, and warns if a limit is not met."),
+		comparisonName: p.kind(comparisonName, tfmodel.Comparison(tfmodel.DataSource),
+			"Compares the same tables in two databases, and warns where they differ."),
 	}
-	p.resources = map[string]*assertion{
+	p.resources = map[string]assertion{
 		assertionName: {p.kind(assertionName, tfmodel.Check(tfmodel.Resource),
-			"Counts rows at every plan, and fails the apply, before its dependents, while a limit is not met.")},
+			"Counts rows at every plan. If a limit is not met, the apply stops before it creates or updates anything that depends on the assertion.")},
 		comparisonName: {p.kind(comparisonName, tfmodel.Comparison(tfmodel.Resource),
-			"Counts the same tables in two databases, and fails the apply, before its dependents, while they differ.")},
+			"Compares the same tables in two databases. If they differ, the apply stops before it creates or updates anything that depends on the comparison.")},
 	}
-	p.ephemeral = &ephemeralCheck{p.kind(checkName, tfmodel.Check(tfmodel.Ephemeral),
-		"Counts rows at plan and again at apply, also from a saved plan, and leaves nothing in state.")}
+	p.ephemeral = p.kind(checkName, tfmodel.Check(tfmodel.Ephemeral),
+		"Counts rows at plan and again at apply, also from a saved plan, and leaves nothing in state.")
 	return p
 }
 
@@ -82,7 +81,7 @@ func (p *Provider) Configure(_ context.Context, req provider.ConfigureRequest, r
 // DataSources lists them.
 func (p *Provider) DataSources(context.Context) (all []func() datasource.DataSource) {
 	for _, d := range p.dataSources {
-		all = append(all, func() datasource.DataSource { return d })
+		all = append(all, func() datasource.DataSource { return dataSourceSchema{kind: d} })
 	}
 	return all
 }
@@ -90,14 +89,14 @@ func (p *Provider) DataSources(context.Context) (all []func() datasource.DataSou
 // Resources lists them.
 func (p *Provider) Resources(context.Context) (all []func() resource.Resource) {
 	for _, r := range p.resources {
-		all = append(all, func() resource.Resource { return r })
+		all = append(all, func() resource.Resource { return resourceSchema{kind: r.kind} })
 	}
 	return all
 }
 
 // EphemeralResources lists them.
 func (p *Provider) EphemeralResources(context.Context) []func() ephemeral.EphemeralResource {
-	return []func() ephemeral.EphemeralResource{func() ephemeral.EphemeralResource { return p.ephemeral }}
+	return []func() ephemeral.EphemeralResource{func() ephemeral.EphemeralResource { return ephemeralSchema{kind: p.ephemeral} }}
 }
 
 // Actions lists them.

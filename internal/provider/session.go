@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"maps"
 	"sync"
 	"time"
 
-	"github.com/hashicorp/terraform-plugin-log/tflog"
 	"github.com/shopspring/decimal"
 
 	"terraform-provider-rowcount/internal/connect"
@@ -136,7 +136,7 @@ func (s *session) wait(ctx context.Context, g *tfmodel.Gate, baseline *decimal.D
 		AfterPoll: func(attempt int, latest gate.Result[outcome]) {
 			polls = append(polls, tfmodel.Poll{RowCount: latest.Measured.RowCount, Passed: latest.Passed})
 			message := fmt.Sprintf("poll %d: %s", attempt, latest.Headline())
-			tflog.Info(ctx, message)
+			slog.InfoContext(ctx, message)
 			if progress != nil {
 				progress(message)
 			}

@@ -3,16 +3,20 @@ package provider
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/function"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-rowcount/internal/tfmodel"
 )
 
 const toCSVName = "to_csv"
 
-type toCSV struct{}
+// toCSV gives the framework the function's definition. The server answers its calls.
+type toCSV struct{ function.Function }
 
 func (toCSV) Metadata(_ context.Context, _ function.MetadataRequest, resp *function.MetadataResponse) {
 	resp.Name = toCSVName
@@ -31,21 +35,22 @@ func (toCSV) Definition(_ context.Context, _ function.DefinitionRequest, resp *f
 	}
 }
 
-func (toCSV) Run(ctx context.Context, req function.RunRequest, resp *function.RunResponse) {
-	var rows types.Dynamic
-	var columns types.List
-	if resp.Error = req.Arguments.Get(ctx, &rows, &columns); resp.Error != nil {
-		return
+func (s server) CallFunction(_ context.Context, req *tfprotov6.CallFunctionRequest) (*tfprotov6.CallFunctionResponse, error) {
+	if req.Name != toCSVName || len(req.Arguments) != 2 {
+		return nil, fmt.Errorf("there is no function %s with %d arguments", req.Name, len(req.Arguments))
 	}
-	var text string
-	rawRows, rowsErr := rows.ToTerraformValue(ctx)
-	rawColumns, err := columns.ToTerraformValue(ctx)
-	if err = errors.Join(rowsErr, err); err == nil {
-		text, err = tfmodel.CSV(rawRows, rawColumns)
+	rows, rowsErr := req.Arguments[0].Unmarshal(tftypes.DynamicPseudoType)
+	columns, columnsErr := req.Arguments[1].Unmarshal(tftypes.List{ElementType: tftypes.String})
+	if err := errors.Join(rowsErr, columnsErr); err != nil {
+		return nil, err
 	}
+	text, err := tfmodel.CSV(rows, columns)
 	if err != nil {
-		resp.Error = function.NewFuncError(err.Error())
-		return
+		return &tfprotov6.CallFunctionResponse{Error: &tfprotov6.FunctionError{Text: err.Error()}}, nil
 	}
-	resp.Error = resp.Result.Set(ctx, text)
+	result, err := tfprotov6.NewDynamicValue(tftypes.String, tftypes.NewValue(tftypes.String, text))
+	if err != nil {
+		return nil, err
+	}
+	return &tfprotov6.CallFunctionResponse{Result: &result}, nil
 }

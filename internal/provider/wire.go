@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
-// The framework keeps its own conversions to the protocol private, so the shortcut needs these.
+// The framework keeps its own conversions to the protocol private, so the server needs these.
 
 func onWire(diags diag.Diagnostics) (out []*tfprotov6.Diagnostic) {
 	for _, d := range diags {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/shopspring/decimal"
 
@@ -51,4 +52,21 @@ func (g *Gate) arguments() Object {
 	arguments := maps.Clone(g.Values)
 	maps.DeleteFunc(arguments, func(name string, _ tftypes.Value) bool { return g.isResult(name) })
 	return arguments
+}
+
+// ReadState reads the JSON of a state that any version wrote. Attributes that were added since are null, and
+// repeated blocks that were added since are empty, as they are in a configuration that does not write them.
+func (d *Definition) ReadState(json []byte) (tftypes.Value, error) {
+	stored := tfprotov6.RawState{JSON: json}
+	state, err := stored.UnmarshalWithOpts(d.Type, tfprotov6.UnmarshalOpts{ValueFromJSONOpts: tftypes.ValueFromJSONOpts{IgnoreUndefinedAttributes: true}})
+	if err != nil {
+		return tftypes.Value{}, err
+	}
+	values := Fields(state)
+	for name := range d.Blocks {
+		if list, repeated := d.Type.AttributeTypes[name].(tftypes.List); repeated && values[name].IsNull() {
+			values[name] = listOf(list.ElementType, nil)
+		}
+	}
+	return tftypes.NewValue(d.Type, values), nil
 }
