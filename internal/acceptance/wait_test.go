@@ -42,7 +42,7 @@ func TestHowAWaitEnds(t *testing.T) {
 		}
 		waiting("table = \"t\"\n at_least = 2", "max_attempts = 3").OK().Says("Warning: Check not met.*gave up after 3 polls")
 		waiting(`table = "missing"`, "max_attempts = 2").Fails("does not exist.*gave up after 2 polls")
-		waiting(`sql = "select nosuch from t"`, "").Fails("nosuch").Omits("gave up")
+		waiting(`sql = "select nosuch(id) from t"`, "").Fails("nosuch").Omits("gave up")
 		waiting(`table = "t"`, "max_attempts = 3\n then = \"continue\"").OK()
 		assert.Contains(t, p.Attribute("rowcount_check.c.polls"), `{"attempt":3,"passed":true,"row_count":1}]`)
 	})

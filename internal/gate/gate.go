@@ -13,6 +13,15 @@ const (
 	Continue Response = "continue"
 )
 
+// Recheck says when a resource that has passed runs again.
+type Recheck string
+
+// The values of recheck.
+const (
+	Always   Recheck = "always"
+	OnChange Recheck = "on_change"
+)
+
 // Status is the outcome of a gate, now or in state.
 type Status uint8
 
@@ -28,7 +37,7 @@ const (
 // Policy is the arguments that say how a gate behaves, as against what it measures.
 type Policy struct {
 	OnUnmet, OnError Response
-	OnChange         bool // recheck = "on_change"
+	Recheck          Recheck
 	EarlyResults     bool // results_at = "plan"
 	Guard            bool // when = "destroy"
 }
@@ -51,7 +60,9 @@ func (p Policy) Response(s Status) Response {
 func (p Policy) FailsApply(s Status) bool { return p.Response(s) == Fail }
 
 // SkipsRecheck reports an assertion that does not run unless it is edited.
-func (p Policy) SkipsRecheck(prior Status) bool { return p.Guard || p.OnChange && prior == Met }
+func (p Policy) SkipsRecheck(prior Status) bool {
+	return p.Guard || p.Recheck == OnChange && prior == Met
+}
 
 // KeepsLastGood reports that rows and the like stay as they were. Terraform would otherwise delete what was
 // built from them, and do so before the assertion gets to fail.

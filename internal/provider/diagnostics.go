@@ -18,14 +18,14 @@ import (
 
 // Every title names its gate, because Terraform folds warnings of one title into one.
 
-func failure(g *tfmodel.Gate, v gate.Verdict, response gate.Response, at phase, override string) diag.Diagnostic {
-	noun := g.Noun
-	if g.Guard {
+func failure(c *tfmodel.Config, v gate.Verdict, response gate.Response, at phase, override string) diag.Diagnostic {
+	noun := c.Noun
+	if c.Guard {
 		noun = "Destroy guard"
 	}
-	title, what := noun+" not met: "+g.Name, v.Summary
+	title, what := noun+" not met: "+c.Name, v.Summary
 	if v.Err != nil {
-		title, what = noun+" could not run: "+g.Name, v.Err.Error()
+		title, what = noun+" could not run: "+c.Name, v.Err.Error()
 	}
 	var next string
 	fails := false
@@ -33,30 +33,30 @@ func failure(g *tfmodel.Gate, v gate.Verdict, response gate.Response, at phase, 
 	case response != gate.Fail:
 	case override != "":
 		next = overriddenBy(override)
-	case at == phasePreview && g.Wait != nil:
+	case at == phasePreview && c.Wait != nil:
 		next = "The apply will wait for it."
 	case at == phasePreview:
 		next = "The apply will check again, and stop here if this is still so."
 	default:
-		next, fails = advice(g, v.Err), true
+		next, fails = advice(c, v.Err), true
 	}
-	detail := paragraphs(g.Message, sentence(what), v.Evidence, next)
+	detail := paragraphs(c.Message, sentence(what), v.Evidence, next)
 	if fails {
 		return placed(diag.NewErrorDiagnostic(title, detail), v.Err)
 	}
 	return placed(diag.NewWarningDiagnostic(title, detail), v.Err)
 }
 
-func advice(g *tfmodel.Gate, err error) string {
+func advice(c *tfmodel.Config, err error) string {
 	unknown := errors.Is(err, errUnknownDatabase)
 	switch {
-	case g.Guard:
+	case c.Guard:
 		return "Nothing behind the guard is destroyed. To go ahead all the same, set ROWCOUNT_OVERRIDE to a reason for this one run."
-	case unknown && g.Form == tfmodel.DataSource:
+	case unknown && c.Form == tfmodel.DataSource:
 		return "A data source cannot wait for them by itself. Add depends_on for the resource that creates the database, or use the resource instead."
-	case unknown && g.Form == tfmodel.Ephemeral:
+	case unknown && c.Form == tfmodel.Ephemeral:
 		return "Name the database's id in variables, as in variables = { id = aws_db_instance.main.id }, and the check waits for the apply."
-	case engine.Transient(err) && engine.FaultOf(err) != engine.TimedOut && (g.Form == tfmodel.DataSource || g.Form == tfmodel.Ephemeral):
+	case engine.Transient(err) && engine.FaultOf(err) != engine.TimedOut && (c.Form == tfmodel.DataSource || c.Form == tfmodel.Ephemeral):
 		return "If you are destroying and the data is already gone, run destroy -refresh=false."
 	}
 	return ""
@@ -69,35 +69,35 @@ func overriddenBy(reason string) string {
 	return fmt.Sprintf("This failure is overridden: %q.", reason)
 }
 
-func serverWarnings(g *tfmodel.Gate, warnings []string) diag.Diagnostic {
-	return diag.NewWarningDiagnostic("Count may be wrong: "+g.Name, sentence(report.Some(warnings)))
+func serverWarnings(c *tfmodel.Config, warnings []string) diag.Diagnostic {
+	return diag.NewWarningDiagnostic("Count may be wrong: "+c.Name, sentence(report.Some(warnings)))
 }
 
-func changedSincePlan(g *tfmodel.Gate, results []string) diag.Diagnostic {
-	return diag.NewErrorDiagnostic("Data changed since the plan: "+g.Name,
+func changedSincePlan(c *tfmodel.Config, results []string) diag.Diagnostic {
+	return diag.NewErrorDiagnostic("Data changed since the plan: "+c.Name,
 		"These results are no longer what the plan was made from: "+strings.Join(results, ", ")+
 			`. Plan again. For a table that changes all the time, set results_at = "apply".`)
 }
 
-func guardMoved(g *tfmodel.Gate, err error) diag.Diagnostic {
-	return diag.NewWarningDiagnostic("Destroy guard cannot see its database: "+g.Name, paragraphs(sentence(err.Error()),
+func guardMoved(c *tfmodel.Config, err error) diag.Diagnostic {
+	return diag.NewWarningDiagnostic("Destroy guard cannot see its database: "+c.Name, paragraphs(sentence(err.Error()),
 		"It will refuse to be destroyed. To move it, run with -replace for the guard and ROWCOUNT_OVERRIDE set to a reason."))
 }
 
-func interrupted(g *tfmodel.Gate) diag.Diagnostics {
-	return diag.Diagnostics{diag.NewErrorDiagnostic(g.Noun+" interrupted: "+g.Name, "It was cancelled before it had an answer.")}
+func interrupted(c *tfmodel.Config) diag.Diagnostics {
+	return diag.Diagnostics{diag.NewErrorDiagnostic(c.Noun+" interrupted: "+c.Name, "It was cancelled before it had an answer.")}
 }
 
-func invalid(g *tfmodel.Gate) (diags diag.Diagnostics) {
-	for _, err := range g.Errors {
-		diags = append(diags, errorAt(strings.TrimSuffix("Invalid "+strings.ToLower(g.Noun)+": "+g.Name, ": "), err))
+func invalid(c *tfmodel.Config) (diags diag.Diagnostics) {
+	for _, err := range c.Errors {
+		diags = append(diags, errorAt(strings.TrimSuffix("Invalid "+strings.ToLower(c.Noun)+": "+c.Name, ": "), err))
 	}
 	return diags
 }
 
-func doubtful(g *tfmodel.Gate) (diags diag.Diagnostics) {
-	for _, err := range g.Warnings {
-		diags = append(diags, placed(diag.NewWarningDiagnostic("Query always counts 1: "+g.Name, sentence(err.Error())), err))
+func doubtful(c *tfmodel.Config) (diags diag.Diagnostics) {
+	for _, err := range c.Warnings {
+		diags = append(diags, placed(diag.NewWarningDiagnostic("Query always counts 1: "+c.Name, sentence(err.Error())), err))
 	}
 	return diags
 }

@@ -17,7 +17,7 @@ const guardedKey = "guarded"
 
 // planGuard checks a destroy guard whose end is being planned. It cannot leave that to the apply, where
 // Terraform may destroy the database first and point the guard at its empty successor.
-func (s *session) planGuard(ctx context.Context, prior, g *tfmodel.Gate, private privateState) (replace bool, diags diag.Diagnostics) {
+func (s *session) planGuard(ctx context.Context, prior, c *tfmodel.Config, private privateState) (replace bool, diags diag.Diagnostics) {
 	// Under -replace or replace_triggered_by, Terraform plans once as usual and again with no state. Only the
 	// private state, which it passes on, tells that second plan from the creation of a new guard.
 	var noted string
@@ -26,13 +26,13 @@ func (s *session) planGuard(ctx context.Context, prior, g *tfmodel.Gate, private
 	private.SetKey(ctx, guardedKey, nil)
 
 	switch {
-	case prior.Values == nil && noted != "" && g.Guard:
-		return false, s.guard(ctx, g, noted, planned)
+	case !prior.Exists() && noted != "" && c.Guard:
+		return false, s.guard(ctx, c, noted, planned)
 	case !prior.Guard:
 		return false, nil
-	case g.Values == nil:
+	case !c.Exists():
 		return false, s.guard(ctx, prior, prior.GuardedDatabase(), planned)
-	case g.Triggered(prior):
+	case c.Triggered(prior.Record):
 		return true, s.guard(ctx, prior, prior.GuardedDatabase(), planned)
 	}
 	note, _ = json.Marshal(prior.GuardedDatabase())
@@ -45,8 +45,8 @@ func (s *session) planGuard(ctx context.Context, prior, g *tfmodel.Gate, private
 
 var errMoved = errors.New("its connection has moved")
 
-func (s *session) stillAt(g *tfmodel.Gate, recorded string) error {
-	databases, err := s.databases(g)
+func (s *session) stillAt(c *tfmodel.Config, recorded string) error {
+	databases, err := s.databases(c)
 	if err == nil && databases[0].Location() != recorded {
 		return fmt.Errorf("%w: it guards %s, but now leads to %s", errMoved, recorded, databases[0].Location())
 	}
@@ -54,34 +54,34 @@ func (s *session) stillAt(g *tfmodel.Gate, recorded string) error {
 }
 
 // guard runs a destroy guard against the database that it recorded.
-func (s *session) guard(ctx context.Context, g *tfmodel.Gate, recorded string, at phase) diag.Diagnostics {
-	err := s.stillAt(g, recorded)
-	if !g.Known {
+func (s *session) guard(ctx context.Context, c *tfmodel.Config, recorded string, at phase) diag.Diagnostics {
+	err := s.stillAt(c, recorded)
+	if !c.Known {
 		err = errors.New("its arguments are not known until the apply")
 	}
 	var o outcome
 	switch {
 	case err != nil:
 		// The data has not been looked at, so on_error = "continue" must not wave the destroy through.
-		o.Verdict = gate.Failure(g.Name, err)
-		return s.conclude(ctx, g, o, g.OnUnmet, at)
+		o.Verdict = gate.Failure(c.Name, err)
+		return s.report(ctx, c, o, c.OnUnmet, at)
 	case at == planned:
-		o = s.run(ctx, g, nil)
+		o = s.run(ctx, c, nil)
 	default:
-		o = s.wait(ctx, g, nil, nil)
+		o = s.wait(ctx, c, nil, nil)
 	}
-	return s.conclude(ctx, g, o, g.Response(o.Status()), at)
+	return s.report(ctx, c, o, c.Response(o.Status()), at)
 }
 
 // postGuard records which database a new guard stands before. An edit never moves it.
-func (s *session) postGuard(g *tfmodel.Gate, state tftypes.Value) (tftypes.Value, diag.Diagnostics) {
-	location := g.GuardedDatabase()
+func (s *session) postGuard(c *tfmodel.Config, state tftypes.Value) (tftypes.Value, diag.Diagnostics) {
+	location := c.GuardedDatabase()
 	if location == "" {
-		databases, err := s.databases(g)
+		databases, err := s.databases(c)
 		if err != nil {
-			return state, diag.Diagnostics{errorAt("Destroy guard has no database: "+g.Name, err)}
+			return state, diag.Diagnostics{errorAt("Destroy guard has no database: "+c.Name, err)}
 		}
 		location = databases[0].Location()
 	}
-	return g.Draft().Guarding(location).Value(), nil
+	return c.Draft().Guarding(location).Value(), nil
 }

@@ -26,20 +26,20 @@ func (p *Provider) kind(name string, d *tfmodel.Definition, description string) 
 func (k kind) session() *session { return k.provider.session.Load() }
 
 func (k kind) validate(config tftypes.Value) diag.Diagnostics {
-	g := k.Decode(config)
-	return append(invalid(g), doubtful(g)...)
+	c := k.Record(config).Decode()
+	return append(invalid(c), doubtful(c)...)
 }
 
 // once serves the kinds that keep nothing from one run to the next. Progress may be nil.
 func (k kind) once(ctx context.Context, config tftypes.Value, progress func(string)) (tftypes.Value, diag.Diagnostics) {
-	s, g := k.session(), k.Decode(config)
-	if problems := invalid(g); problems != nil {
+	s, c := k.session(), k.Record(config).Decode()
+	if problems := invalid(c); problems != nil {
 		return config, problems
 	}
-	result := s.wait(ctx, g, nil, progress)
-	response := g.Response(result.Status())
+	result := s.wait(ctx, c, nil, progress)
+	response := c.Response(result.Status())
 	if errors.Is(result.Err, errUnknownDatabase) {
 		response = gate.Fail // there is no way to answer "unknown", and false would be taken for an answer
 	}
-	return g.Draft().With(result.Result).Value(), s.conclude(ctx, g, result, response, final)
+	return c.Draft().With(result.Run).Value(), s.report(ctx, c, result, response, final)
 }

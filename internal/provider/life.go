@@ -16,82 +16,82 @@ type assertion struct{ kind }
 
 // refresh says nothing and never fails, because it also runs before a destroy and on arguments about to change.
 func (a assertion) refresh(ctx context.Context, state tftypes.Value, private privateState) (tftypes.Value, diag.Diagnostics) {
-	s, g := a.session(), a.Decode(state)
-	if g.SkipsRecheck(g.Status()) {
+	s, c := a.session(), a.Record(state).Decode()
+	if c.SkipsRecheck(c.Status()) {
 		return state, nil
 	}
-	o := s.run(ctx, g, g.Baseline())
+	o := s.run(ctx, c, c.Baseline())
 	switch {
 	case ctx.Err() != nil:
-		return state, interrupted(g)
+		return state, interrupted(c)
 	case errors.Is(o.Err, errUnknownDatabase):
 		// With no verdict in state, the update stays planned when the apply finds the new database in order.
-		return g.Draft().KeepingRows(g).WithBaseline(g.Baseline()).Value(), nil
+		return c.Draft().KeepingLastGood(c.Record).WithBaseline(c.Baseline()).Value(), nil
 	}
 	s.refreshed.leave(ctx, private, o)
-	return s.stateAfterRun(g, g, g, o).Keeping(g, "polls").Value(), nil
+	return s.stateAfterRun(c, c, c, o).Keeping(c.Record, tfmodel.Polls).Value(), nil
 }
 
 // stateAfterRun is the state after a run. Rows that must outlast a failure come from rowsOf.
-func (s *session) stateAfterRun(g, prior, rowsOf *tfmodel.Gate, o outcome) tfmodel.Draft {
-	d := g.Draft().With(o.Result).WithBaseline(prior.Baseline())
-	if o.Passed && !s.overridden() {
-		d = d.WithBaseline(o.Level)
+func (s *session) stateAfterRun(c, prior, rowsOf *tfmodel.Config, o outcome) tfmodel.Draft {
+	d := c.Draft().With(o.Run).WithBaseline(prior.Baseline())
+	if o.Passed && o.Check != nil && !s.overridden() {
+		d = d.WithBaseline(o.Check.Level)
 	}
-	if g.KeepsLastGood(o.Status()) {
-		d = d.KeepingRows(rowsOf)
+	if c.KeepsLastGood(o.Status()) {
+		d = d.KeepingLastGood(rowsOf.Record)
 	}
 	return d
 }
 
 // plan only ever warns, a destroy guard aside: a destroy starts with an ordinary plan.
 func (a assertion) plan(ctx context.Context, state, config tftypes.Value, private privateState) (planned tftypes.Value, replace bool, diags diag.Diagnostics) {
-	s, prior, g := a.session(), a.Decode(state), a.Decode(config)
-	if replace, diags = s.planGuard(ctx, prior, g, private); config.IsNull() || diags.HasError() {
+	s, prior, c := a.session(), a.Record(state).Decode(), a.Record(config).Decode()
+	if replace, diags = s.planGuard(ctx, prior, c, private); config.IsNull() || diags.HasError() {
 		return config, replace, diags
 	}
-	if problems := invalid(g); problems != nil {
+	if problems := invalid(c); problems != nil {
 		return config, replace, problems
 	}
-	edited := g.Edited(prior)
+	edited := c.Edited(prior.Record)
 	switch {
-	case !edited && g.SkipsRecheck(prior.Status()):
+	case !edited && c.SkipsRecheck(prior.Status()):
 		return state, false, diags
-	case g.Guard && replace:
-		return g.Draft().Guarding("").Value(), true, diags
-	case g.Guard:
-		return g.Draft().Guarding(prior.GuardedDatabase()).Value(), false, diags
-	case !g.Known:
-		return g.Draft().Unknown().Value(), replace, diags
+	case c.Guard && replace:
+		return c.Draft().Guarding("").Value(), true, diags
+	case c.Guard:
+		return c.Draft().Guarding(prior.GuardedDatabase()).Value(), false, diags
+	case !c.Known:
+		return c.Draft().Unknown().Value(), replace, diags
 	}
 	o, fresh := s.refreshed.take(ctx, private)
 	if edited || !fresh {
-		o = s.run(ctx, g, prior.Baseline())
+		o = s.run(ctx, c, prior.Baseline())
 	}
 	if errors.Is(o.Err, errUnknownDatabase) {
-		return g.Draft().Unknown().Value(), replace, diags
+		return c.Draft().Unknown().Value(), replace, diags
 	}
 	now := o.Status()
-	diags.Append(s.conclude(ctx, g, o, g.Response(now), phasePreview)...)
-	switch g.Plan(gate.Situation{Prior: prior.Status(), PriorPolicy: prior.Policy, Edited: edited, Now: now, Overridden: s.overridden()}) {
+	diags.Append(s.report(ctx, c, o, c.Response(now), phasePreview)...)
+	switch c.Plan(gate.Situation{Prior: prior.Status(), PriorPolicy: prior.Policy, Edited: edited, Now: now, Overridden: s.overridden()}) {
 	case gate.NoChange:
 		return state, false, diags
 	case gate.KnownAtPlan:
-		d := g.Draft().With(o.Result).Unknown("baseline_count", "polls")
-		if g.Wait != nil {
-			d = d.Unknown("summary") // it may come to tell of the wait
+		d := c.Draft().With(o.Run).Unknown(tfmodel.BaselineCount, tfmodel.Polls)
+		if c.Wait != nil {
+			d = d.Unknown(tfmodel.Summary) // it may come to tell of the wait
 		}
 		return d.Value(), replace, diags
 	case gate.LastGood:
-		return g.Draft().Unknown().KeepingRows(prior).Value(), replace, diags
+		return c.Draft().Unknown().KeepingLastGood(prior.Record).Value(), replace, diags
 	default:
-		return g.Draft().Unknown().Value(), replace, diags
+		return c.Draft().Unknown().Value(), replace, diags
 	}
 }
 
 // apply creates, updates or, with a null plan, destroys.
 func (a assertion) apply(ctx context.Context, state, plan tftypes.Value) (tftypes.Value, diag.Diagnostics) {
-	s, prior, g := a.session(), a.Decode(state), a.Decode(plan)
+	s, prior, c := a.session(), a.Record(state).Decode(), a.Record(plan).Decode()
 	switch {
 	case plan.IsNull() && prior.Guard:
 		diags := s.guard(ctx, prior, prior.GuardedDatabase(), final)
@@ -101,21 +101,21 @@ func (a assertion) apply(ctx context.Context, state, plan tftypes.Value) (tftype
 		return plan, diags
 	case plan.IsNull():
 		return plan, nil
-	case g.Guard:
-		return s.postGuard(g, state)
+	case c.Guard:
+		return s.postGuard(c, state)
 	}
-	o := s.wait(ctx, g, prior.Baseline(), nil)
-	diags := s.conclude(ctx, g, o, g.Response(o.Status()), final)
+	o := s.wait(ctx, c, prior.Baseline(), nil)
+	diags := s.report(ctx, c, o, c.Response(o.Status()), final)
 	// After a failure, the old arguments stay in state, so that the edit is planned again.
-	if diags.HasError() && (g.Edited(prior) || ctx.Err() != nil) {
+	if diags.HasError() && (c.Edited(prior.Record) || ctx.Err() != nil) {
 		return state, diags
 	}
 	if diags.HasError() {
-		return s.stateAfterRun(g, prior, prior, o).Value(), diags
+		return s.stateAfterRun(c, prior, prior, o).Value(), diags
 	}
-	d := s.stateAfterRun(g, prior, g, o)
-	if broken := d.ChangedSincePlan(g); broken != nil {
-		return state, append(diags, changedSincePlan(g, broken))
+	d := s.stateAfterRun(c, prior, c, o)
+	if broken := d.Differences(c.Record); broken != nil {
+		return state, append(diags, changedSincePlan(c, broken))
 	}
 	return d.Value(), diags
 }

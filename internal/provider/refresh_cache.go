@@ -17,14 +17,14 @@ type privateState interface {
 
 const ticketKey = "refresh"
 
-// handover passes a refresh's outcome to the plan of the same resource. The ticket in private state is
+// refreshCache passes a refresh's outcome to the plan of the same resource. The ticket in private state is
 // worthless to any other session, so no later plan can take an old outcome for a fresh one.
-type handover struct {
+type refreshCache struct {
 	mu       sync.Mutex
 	outcomes map[string]outcome
 }
 
-func (h *handover) leave(ctx context.Context, private privateState, o outcome) {
+func (h *refreshCache) leave(ctx context.Context, private privateState, o outcome) {
 	ticket := strconv.Quote(rand.Text())
 	private.SetKey(ctx, ticketKey, []byte(ticket))
 	h.mu.Lock()
@@ -35,7 +35,7 @@ func (h *handover) leave(ctx context.Context, private privateState, o outcome) {
 	h.outcomes[ticket] = o
 }
 
-func (h *handover) take(ctx context.Context, private privateState) (outcome, bool) {
+func (h *refreshCache) take(ctx context.Context, private privateState) (outcome, bool) {
 	ticket, _ := private.GetKey(ctx, ticketKey)
 	h.mu.Lock()
 	defer h.mu.Unlock()

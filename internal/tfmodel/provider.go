@@ -26,20 +26,20 @@ var databaseAttributes = map[string]schema.Attribute{
 		"For the default database, the default is `ROWCOUNT_URL`."),
 	"password": secret("Any characters, with no escaping; wins over a password in the URL. May be ephemeral. " +
 		"For the default database, the default is `ROWCOUNT_PASSWORD`."),
-	"password_command": texts("A program and its arguments, run with no shell. Its output is the password for new connections. Default: none."),
-	"ca_pem":           text("The certificates to trust, as PEM text. Default: the system's."),
-	"client_cert_pem":  text("A client certificate, as PEM text. Default: none."),
+	"password_command": stringListAttribute("A program and its arguments, run with no shell. Its output is the password for new connections. Default: none."),
+	"ca_pem":           stringAttribute("The certificates to trust, as PEM text. Default: the system's."),
+	"client_cert_pem":  stringAttribute("A client certificate, as PEM text. Default: none."),
 	"client_key_pem":   secret("The client certificate's key, as PEM text. Default: none."),
-	"max_connections":  number("The most connections to open. Default 10. When the server has too many, checks wait their turn."),
-	"timeout":          text("The time that one query may take once it is sent. Default `\"10m\"`. Connecting gives up after 15 s."),
-	"row_security":     flag("PostgreSQL: count what the role can see of a table with row-level security. Default false, which makes that an error."),
+	"max_connections":  numberAttribute("The most connections to open. Default 10. When the server has too many, checks wait their turn."),
+	"timeout":          stringAttribute("The time that one query may take once it is sent. Default `\"10m\"`. Connecting gives up after 15 s."),
+	"row_security":     boolAttribute("PostgreSQL: count what the role can see of a table with row-level security. Default false, which makes that an error."),
 	"ssh": schema.SingleNestedAttribute{Optional: true, MarkdownDescription: "A bastion to reach the database through. Default: none.",
 		Attributes: map[string]schema.Attribute{
-			"host":        requiredText("The bastion's name or address."),
-			"port":        number("Default 22."),
-			"user":        text("Default `\"root\"`, as in a `connection` block."),
+			"host":        requiredStringAttribute("The bastion's name or address."),
+			"port":        numberAttribute("Default 22."),
+			"user":        stringAttribute("Default `\"root\"`, as in a `connection` block."),
 			"private_key": secret("The key's text. Default: the keys of the SSH agent."),
-			"host_key":    text("The bastion's public key, or several, one a line. Default: those in `~/.ssh/known_hosts`."),
+			"host_key":    stringAttribute("The bastion's public key, or several, one a line. Default: those in `~/.ssh/known_hosts`."),
 		}},
 }
 
@@ -50,8 +50,8 @@ func ProviderSchema() schema.Schema {
 		Optional: true, NestedObject: schema.NestedAttributeObject{Attributes: databaseAttributes},
 		MarkdownDescription: "Further databases, picked with `database = \"KEY\"`. Each takes the settings of the default one and inherits none. Default: none.",
 	}
-	attributes["override"] = text("A reason, for an emergency: every failure becomes a warning that quotes it, and nothing waits. Default: `ROWCOUNT_OVERRIDE`.")
-	attributes["report_dir"] = text("A folder in which each provider process keeps one JUnit XML file. Default: none.")
+	attributes["override"] = stringAttribute("A reason, for an emergency: every failure becomes a warning that quotes it, and nothing waits. Default: `ROWCOUNT_OVERRIDE`.")
+	attributes["report_dir"] = stringAttribute("A folder in which each provider process keeps one JUnit XML file. Default: none.")
 	return schema.Schema{Attributes: attributes, MarkdownDescription: "Data assertions on PostgreSQL, MySQL, MariaDB, SQLite and Trino."}
 }
 
@@ -105,13 +105,13 @@ func (r *reader) orEnvironment(name, variable string) string {
 
 func (r *reader) database() Database {
 	d := Database{Known: r.known(slices.Collect(maps.Keys(databaseAttributes))...), Settings: connect.Settings{
-		URL: r.raw("url"), Password: r.raw("password"), PasswordCommand: r.texts("password_command"),
+		URL: r.raw("url"), Password: r.raw("password"), PasswordCommand: r.stringList("password_command"),
 		CAPEM: r.raw("ca_pem"), ClientCertPEM: r.raw("client_cert_pem"), ClientKeyPEM: r.raw("client_key_pem"),
-		MaxConnections: r.whole("max_connections", 1, 0), Timeout: r.duration("timeout", 0), RowSecurity: r.flag("row_security"),
+		MaxConnections: r.intAtLeast("max_connections", 1), Timeout: r.duration("timeout"), RowSecurity: r.flag("row_security"),
 	}}
 	if ssh := r.block("ssh"); ssh != nil {
 		d.SSH = &connect.SSH{
-			Host: strings.TrimSpace(ssh.raw("host")), Port: ssh.whole("port", 1, 0), User: ssh.raw("user"),
+			Host: strings.TrimSpace(ssh.raw("host")), Port: ssh.intAtLeast("port", 1), User: ssh.raw("user"),
 			PrivateKey: ssh.raw("private_key"), HostKey: ssh.raw("host_key"),
 		}
 	}

@@ -81,7 +81,7 @@ func (r *reader) text(name string) string {
 
 func (r *reader) flag(name string) bool { return as[bool](r.values[name]) }
 
-func (r *reader) texts(name string) (out []string) {
+func (r *reader) stringList(name string) (out []string) {
 	for _, v := range as[[]tftypes.Value](r.values[name]) {
 		if v.IsNull() {
 			r.fail(name, "%s holds a null", name)
@@ -91,10 +91,25 @@ func (r *reader) texts(name string) (out []string) {
 	return out
 }
 
-// word reads one of a few words, in any letter case.
-func word[T ~string](r *reader, name string, fallback T, choices ...T) T {
+func (r *reader) columns(name string) []string {
+	columns := r.stringList(name)
+	if !r.known(name) {
+		return columns
+	}
+	seen := map[string]bool{}
+	for _, column := range columns {
+		if strings.TrimSpace(column) == "" || seen[column] {
+			r.fail(name, "%s must name different columns, but %q is empty or repeated", name, column)
+		}
+		seen[column] = true
+	}
+	return columns
+}
+
+// enum reads one of a few words, in any letter case. It gives "" for anything else.
+func enum[T ~string](r *reader, name string, choices []T) T {
 	if !r.given(name) {
-		return fallback
+		return ""
 	}
 	quoted := make([]string, len(choices))
 	for i, choice := range choices {
@@ -105,7 +120,7 @@ func word[T ~string](r *reader, name string, fallback T, choices ...T) T {
 	}
 	last := len(quoted) - 1
 	r.fail(name, "%s must be %s or %s, not %q", name, strings.Join(quoted[:last], ", "), quoted[last], r.raw(name))
-	return fallback
+	return ""
 }
 
 func (r *reader) decimal(name string) *decimal.Decimal {
@@ -120,7 +135,7 @@ func (r *reader) decimal(name string) *decimal.Decimal {
 	return &d
 }
 
-func (r *reader) amount(name string) *decimal.Decimal {
+func (r *reader) nonNegativeDecimal(name string) *decimal.Decimal {
 	d := r.decimal(name)
 	if d != nil && d.IsNegative() {
 		r.fail(name, "%s must not be negative", name)
@@ -128,14 +143,14 @@ func (r *reader) amount(name string) *decimal.Decimal {
 	return d
 }
 
-func (r *reader) whole(name string, least, fallback int) int {
+func (r *reader) intAtLeast(name string, least int) int {
 	d := r.decimal(name)
 	if d == nil {
-		return fallback
+		return 0
 	}
 	if !d.IsInteger() || d.LessThan(decimal.NewFromInt(int64(least))) || d.GreaterThan(decimal.NewFromInt(math.MaxInt32)) {
 		r.fail(name, "%s must be a whole number from %d to %d, not %s", name, least, math.MaxInt32, d)
-		return fallback
+		return 0
 	}
 	return int(d.IntPart())
 }
@@ -143,14 +158,14 @@ func (r *reader) whole(name string, least, fallback int) int {
 // longestDuration leaves room to add to a duration without overflow.
 const longestDuration = 365 * 24 * time.Hour
 
-func (r *reader) duration(name string, fallback time.Duration) time.Duration {
+func (r *reader) duration(name string) time.Duration {
 	if !r.given(name) {
-		return fallback
+		return 0
 	}
 	d, err := time.ParseDuration(strings.ToLower(strings.Join(strings.Fields(r.raw(name)), "")))
 	if err != nil || d <= 0 {
 		r.fail(name, `%s must be a duration above zero with its unit, such as "30s", "5m" or "1h30m", not %q`, name, r.raw(name))
-		return fallback
+		return 0
 	}
 	return min(d, longestDuration)
 }

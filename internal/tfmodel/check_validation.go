@@ -4,10 +4,13 @@ import (
 	"slices"
 
 	"terraform-provider-rowcount/internal/check"
+	"terraform-provider-rowcount/internal/gate"
+	"terraform-provider-rowcount/internal/sqltext"
 )
 
-// checkRules refuses arguments that make no sense together.
-func checkRules(r *reader, s *check.Spec, g *Gate) {
+// validateCheck refuses arguments that make no sense together.
+func validateCheck(r *reader, c *Config) {
+	s := c.Check
 	switch {
 	case r.absent("table", "sql"):
 		r.fail("table", "there is nothing to count; set table or sql")
@@ -20,7 +23,7 @@ func checkRules(r *reader, s *check.Spec, g *Gate) {
 	inUse := map[string]bool{
 		"value_column": s.ValueColumn != "", "group_by": s.GroupBy != nil, "split": s.Split != nil, "include_rows": s.IncludeRows,
 		"sql": s.SQL != "", "where": s.Where != "", "max_drop_percent": s.Drift.MaxDrop != nil, "max_growth_percent": s.Drift.MaxGrowth != nil,
-		"recheck": g.OnChange, "results_at": r.given("results_at") && g.EarlyResults,
+		"recheck": c.Recheck != gate.Always, "results_at": r.given("results_at") && c.EarlyResults,
 	}
 	excludes := func(applies bool, at, written string, others ...string) {
 		if i := slices.IndexFunc(others, func(name string) bool { return inUse[name] }); applies && i >= 0 {
@@ -32,7 +35,7 @@ func checkRules(r *reader, s *check.Spec, g *Gate) {
 	excludes(s.Mode != check.Exact, "count_mode", `count_mode = "`+string(s.Mode)+`"`, "value_column", "group_by", "split", "include_rows")
 	excludes(s.Mode == check.Bounded, "count_mode", `count_mode = "bounded"`, "max_drop_percent", "max_growth_percent")
 	excludes(s.Mode == check.Estimate, "count_mode", `count_mode = "estimate", which is for a whole table,`, "sql", "where")
-	excludes(g.Guard, "when", `when = "destroy"`, "include_rows", "max_drop_percent", "max_growth_percent", "recheck", "results_at")
+	excludes(c.Guard, "when", `when = "destroy"`, "include_rows", "max_drop_percent", "max_growth_percent", "recheck", "results_at")
 
 	if s.Mode == check.Estimate && s.Blocks {
 		r.fail("count_mode", `an estimate may be far off, so it cannot stop a deploy; set on_unmet = "warn", or use count_mode = "bounded"`)
@@ -40,7 +43,7 @@ func checkRules(r *reader, s *check.Spec, g *Gate) {
 	if s.Limited() || !limitsKnown(r) {
 		return
 	}
-	if g.Guard {
+	if c.Guard {
 		r.fail("when", "a destroy guard needs a written limit; equal_to = 0 allows the destroy only once there are no rows")
 	} else if s.Blocks && (inUse["sql"] || inUse["where"]) && r.absent("value_column") {
 		r.report(s.NeedsLimit())
@@ -50,4 +53,32 @@ func checkRules(r *reader, s *check.Spec, g *Gate) {
 func limitsKnown(r *reader) bool {
 	return r.known("split", "max_drop_percent", "max_growth_percent") &&
 		!slices.ContainsFunc(check.Operators, func(op check.Operator) bool { return !r.known(op.Argument) })
+}
+
+// validateLimits refuses limits that contradict each other.
+func validateLimits(r *reader, limits check.Limits) {
+	anyNumber := !r.values["value_column"].IsNull()
+	switch {
+	case len(limits) == 0:
+	case anyNumber && !limits.PossibleValue():
+		r.fail(limits[0].Argument, "the limits can never be met: no number is %s", limits)
+	case !anyNumber && !limits.PossibleCount():
+		r.fail(limits[0].Argument, "the limits can never be met: no number of rows is %s", limits)
+	}
+}
+
+// validateQuery checks sql and gives its text. It warns of a query whose count says nothing.
+func validateQuery(r *reader, s *check.Spec) sqltext.Text {
+	if s.SQL == "" {
+		return sqltext.Text{}
+	}
+	decided := r.known("value_column", "where", "split", "include_rows")
+	offline := *s
+	offline.Blocks = s.Blocks && decided
+	query, err := offline.ValidateQuery()
+	r.report(err)
+	if warning := s.AlwaysOneRow(query); err == nil && decided && warning != nil {
+		r.problems.Warnings = append(r.problems.Warnings, warning)
+	}
+	return query
 }
