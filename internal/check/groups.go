@@ -1,13 +1,10 @@
 package check
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/shopspring/decimal"
 
 	"terraform-provider-rowcount/internal/engine"
 )
@@ -51,7 +48,7 @@ func (r *run) groups(ctx context.Context) (Outcome, error) {
 func groupKey(columns []engine.Column, values []engine.Value) []engine.Value {
 	key := slices.Clone(values)
 	for i, v := range key {
-		if n, ok := numberOf(v); ok && v.Kind == engine.Number {
+		if n, ok := v.Decimal(); ok && v.Kind == engine.Number {
 			key[i].Text = n.String()
 		} else if columns[i].Padded {
 			key[i].Text = strings.TrimRight(v.Text, " ")
@@ -60,39 +57,8 @@ func groupKey(columns []engine.Column, values []engine.Value) []engine.Value {
 	return key
 }
 
-// numberOf counts a boolean as 1 or 0.
-func numberOf(v engine.Value) (decimal.Decimal, bool) {
-	switch {
-	case v == engine.Boolean(true):
-		return one, true
-	case v.Kind == engine.Bool:
-		return decimal.Zero, true
-	case v.Kind == engine.Number:
-		n, err := decimal.NewFromString(v.Text)
-		return n, err == nil
-	}
-	return decimal.Zero, false
-}
-
 func sortGroups(groups []Group) {
-	slices.SortFunc(groups, func(a, b Group) int { return CompareKeys(a.Key, b.Key) })
-}
-
-// CompareKeys orders alike on every engine: numbers by size, then text by bytes, then null.
-func CompareKeys(a, b []engine.Value) int {
-	rank := [...]int{engine.Bool: 0, engine.Number: 1, engine.Text: 2, engine.Null: 3}
-	return slices.CompareFunc(a, b, func(a, b engine.Value) int {
-		if a.Kind != engine.Number || b.Kind != engine.Number {
-			return cmp.Or(rank[a.Kind]-rank[b.Kind], strings.Compare(a.Text, b.Text))
-		}
-		x, xWhole := a.Int64()
-		if y, yWhole := b.Int64(); xWhole && yWhole {
-			return cmp.Compare(x, y)
-		}
-		m, _ := numberOf(a)
-		n, _ := numberOf(b)
-		return m.Cmp(n)
-	})
+	slices.SortFunc(groups, func(a, b Group) int { return engine.CompareRows(a.Key, b.Key) })
 }
 
 // KeyText is a group's key for people.
@@ -106,13 +72,14 @@ func KeyText(columns []string, key []engine.Value) string {
 
 func valueText(v engine.Value) string {
 	const longest = 80
-	switch text := []rune(v.Text); {
+	text := []rune(v.Display())
+	switch {
 	case v.Kind == engine.Null:
 		return "null"
-	case v.Kind != engine.Text:
+	case v.Kind == engine.Number, v.Kind == engine.Bool:
 		return v.Text
 	case len(text) > longest:
 		return strconv.Quote(string(text[:longest])) + "..."
 	}
-	return strconv.Quote(v.Text)
+	return strconv.Quote(string(text))
 }

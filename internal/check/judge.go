@@ -89,7 +89,7 @@ func (r *run) judgeValue(o *Outcome) error {
 	if r.HideValue && o.Value.Kind != engine.Null {
 		o.Summary = fmt.Sprintf("%s has a value for %s", r.Name, column)
 	}
-	n, numeric := numberOf(o.Value)
+	n, numeric := o.Value.Decimal()
 	switch {
 	case *o.RowCount == 0:
 		o.Summary = fmt.Sprintf("%s has no row; expected one with a value for %s", r.Name, column)

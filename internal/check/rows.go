@@ -44,7 +44,7 @@ func (r *run) withRows(ctx context.Context) (Outcome, error) {
 		return Outcome{}, err
 	}
 	if _, shuffled := r.dialect.(engine.Unordered); unordered && shuffled {
-		slices.SortStableFunc(c.Rows, CompareKeys)
+		slices.SortStableFunc(c.Rows, engine.CompareRows)
 	}
 	o := Outcome{RowCount: &c.count, Rows: withoutLast(extra, c.Result)}
 	if err := distinctNames(o.Rows.Header); err != nil {

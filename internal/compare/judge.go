@@ -102,7 +102,7 @@ func (p *pair) differingGroups(tolerance Tolerance) (differing []string) {
 	maps.DeleteFunc(groups, func(_ string, g *group) bool {
 		return g.counts[0] > 0 && g.counts[1] > 0 && tolerance.allows(g.counts[0], g.counts[1])
 	})
-	for _, g := range slices.SortedFunc(maps.Values(groups), func(a, b *group) int { return check.CompareKeys(a.key, b.key) }) {
+	for _, g := range slices.SortedFunc(maps.Values(groups), func(a, b *group) int { return engine.CompareRows(a.key, b.key) }) {
 		differing = append(differing, fmt.Sprintf("%s has %d against %d", check.KeyText(p.GroupBy, g.key), g.counts[0], g.counts[1]))
 	}
 	return differing
@@ -124,7 +124,7 @@ func identity(key []engine.Value) string {
 			v.Text = "0"
 		case timestamp.MatchString(v.Text):
 			if t, err := time.Parse(time.DateTime, v.Text[:10]+" "+strings.TrimSuffix(v.Text[11:], "Z")); err == nil {
-				v.Text = strings.TrimSuffix(t.Format(engine.TimestampLayout), "T00:00:00")
+				v.Text = strings.TrimSuffix(t.Format("2006-01-02T15:04:05.999999999"), "T00:00:00")
 			}
 		}
 		b.WriteString(strconv.Quote(v.Text))

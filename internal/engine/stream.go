@@ -42,6 +42,27 @@ func Stream(rows driver.Rows, types Types, sink Sink, classify func(error) error
 	}
 }
 
+// Cells turns the bytes of each row into strings with one allocation, which counts over millions of rows.
+type Cells struct {
+	buffer  []byte
+	strings []string
+}
+
+// Strings is good until the next call. The strings themselves may be kept.
+func (c *Cells) Strings(row [][]byte) []string {
+	c.buffer = c.buffer[:0]
+	for _, cell := range row {
+		c.buffer = append(c.buffer, cell...)
+	}
+	whole := string(c.buffer)
+	c.strings = c.strings[:0]
+	for _, cell := range row {
+		c.strings = append(c.strings, whole[:len(cell)])
+		whole = whole[len(cell):]
+	}
+	return c.strings
+}
+
 // Named numbers arguments as database/sql drivers take them.
 func Named(args []Value, convert func(Value) any) []driver.NamedValue {
 	named := make([]driver.NamedValue, len(args))

@@ -1,92 +1,94 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/base64"
-	"math"
-	"regexp"
+	"slices"
 	"strconv"
-	"time"
+	"strings"
 	"unicode/utf8"
 )
 
-// Kind is the type of a value, as far as HCL tells types apart.
+// Kind is the type of a value, the same on every engine.
 type Kind uint8
 
-// The kinds of value.
+// The kinds of value, with the form of their Text.
 const (
-	Null Kind = iota
-	Text
-	Number
-	Bool
+	Null      Kind = iota
+	Text           // UTF-8; also the engine's own text for a value of no other kind
+	Number         // decimal digits, perhaps with an exponent
+	Bool           // true or false
+	Date           // 2024-02-29
+	Timestamp      // 2024-02-29T10:00:00.5, in no zone
+	Instant        // 2024-02-29T04:30:00.5Z
+	Time           // 10:00:00.5
+	Bytes          // the bytes themselves
+	JSON           // the engine's own text
+	UUID           // lower case, with dashes
+	Bits           // 0101
 )
 
-// Value is one cell or bound parameter. Numbers are decimal text, so no digit is lost.
+func (k Kind) String() string {
+	return [...]string{
+		"null", "text", "number", "boolean", "date", "timestamp", "timestamp with a zone", "time", "binary", "JSON", "UUID", "bit string",
+	}[k]
+}
+
+// IsPointInTime reports the kinds that can be compared with a clock.
+func (k Kind) IsPointInTime() bool { return k == Date || k == Timestamp || k == Instant }
+
+// Value is one cell or bound parameter. It is held as text, so that no digit is lost. Two values that mean the same
+// may differ here, as 1.5 and 1.50 do; a Normalizer makes them alike.
 type Value struct {
 	Kind Kind
 	Text string
 }
 
-// Column describes a result's column.
+// Column describes a column of a result or of a table.
 type Column struct {
-	Name   string
-	Kind   Kind // by its declared type
-	Padded bool // char(n): trailing spaces mean nothing
+	Name string
+	// Kind is that of its declared type. It is Null for a Loose column that has none.
+	Kind Kind
+	// Type is the engine's own name for the type. Only that engine's package reads it.
+	Type string
+	// Loose says that values of any kind may stand in the column, whatever it is declared as.
+	Loose bool
+	// Padded says that the column is a char(n), whose trailing spaces mean nothing. Width is n, or 0 if not known.
+	Padded bool
+	Width  int
+	// FloatBits is 32 or 64 for a floating-point column.
+	FloatBits int
 }
 
-// Layouts of dates and times as users get them.
-const (
-	DateLayout      = time.DateOnly
-	TimestampLayout = "2006-01-02T15:04:05.999999999"
-)
-
-// String is text. Terraform carries only UTF-8, so other bytes are treated as binary.
+// String is text. Bytes that are not UTF-8 are no text.
 func String(s string) Value {
 	if !utf8.ValidString(s) {
-		return Binary([]byte(s))
+		return Value{Bytes, s}
 	}
 	return Value{Text, s}
 }
 
-// Binary is bytes, as base64.
-func Binary(b []byte) Value { return Value{Text, base64.StdEncoding.EncodeToString(b)} }
+// OfKind is text that has the form of a kind already, unless it is not UTF-8.
+func OfKind(kind Kind, s string) Value {
+	v := String(s)
+	if v.Kind == Text {
+		v.Kind = kind
+	}
+	return v
+}
 
-// Int is a whole number.
-func Int(n int64) Value { return Value{Number, strconv.FormatInt(n, 10)} }
+// Binary is bytes.
+func Binary(b []byte) Value { return Value{Bytes, string(b)} }
 
 // Boolean is true or false.
 func Boolean(b bool) Value { return Value{Bool, strconv.FormatBool(b)} }
 
-// Instant is a timestamp with a zone.
-func Instant(t time.Time) Value { return Value{Text, t.UTC().Format(time.RFC3339Nano)} }
-
-var numeral = regexp.MustCompile(`^-?\d+(\.\d+)?([eE][-+]?\d+)?$`)
-
-// Numeric is a number as a server wrote it. NaN and the infinities are text.
-func Numeric(s string) Value {
-	if !numeral.MatchString(s) {
-		return String(s)
+// Display is the value as users get it: its Text, or base64 for bytes.
+func (v Value) Display() string {
+	if v.Kind == Bytes {
+		return base64.StdEncoding.EncodeToString([]byte(v.Text))
 	}
-	return Value{Number, s}
-}
-
-// Float is the shortest decimal that gives back the same float of 32 or 64 bits.
-func Float(f float64, bits int) Value {
-	switch {
-	case math.IsInf(f, 1):
-		return Value{Text, "Infinity"}
-	case math.IsInf(f, -1):
-		return Value{Text, "-Infinity"}
-	}
-	if size := math.Abs(f); size >= 1e21 || (size > 0 && size < 1e-20) {
-		return Numeric(strconv.FormatFloat(f, 'e', -1, bits))
-	}
-	return Numeric(strconv.FormatFloat(f, 'f', -1, bits))
-}
-
-// Int64 reports a number that fits.
-func (v Value) Int64() (int64, bool) {
-	n, err := strconv.ParseInt(v.Text, 10, 64)
-	return n, err == nil && v.Kind == Number
+	return v.Text
 }
 
 // Scalar is the value as a driver binds it: bool, int64, or else its text.
@@ -98,4 +100,35 @@ func (v Value) Scalar() any {
 		return n
 	}
 	return v.Text
+}
+
+// CompareRows orders rows alike on every engine: booleans, then numbers by size, then the rest by their text,
+// then null.
+func CompareRows(a, b []Value) int { return slices.CompareFunc(a, b, compareValues) }
+
+func compareValues(a, b Value) int {
+	if a.Kind != Number || b.Kind != Number {
+		return cmp.Or(a.Kind.rank()-b.Kind.rank(), strings.Compare(a.Display(), b.Display()))
+	}
+	x, xFits := a.Int64()
+	y, yFits := b.Int64()
+	if xFits && yFits {
+		return cmp.Compare(x, y)
+	}
+	m, _ := a.Decimal()
+	n, _ := b.Decimal()
+	return m.Cmp(n)
+}
+
+func (k Kind) rank() int {
+	switch k {
+	case Bool:
+		return 0
+	case Number:
+		return 1
+	case Null:
+		return 3
+	default:
+		return 2
+	}
 }

@@ -34,7 +34,8 @@ func CSV(header []string, rows [][]engine.Value) string {
 	write(record)
 	for _, row := range rows {
 		for i, v := range row {
-			if record[i] = v.Text; v.Kind == engine.Text {
+			record[i] = v.Text
+			if v.Kind == engine.Text {
 				record[i] = inert(v.Text)
 			}
 		}

@@ -32,12 +32,6 @@ func Some(items []string) string {
 	return fmt.Sprintf("%s; and %d more", strings.Join(items[:mostListed], "; "), len(items)-mostListed)
 }
 
-// Annotate adds a note to the first line of a text.
-func Annotate(text, note string) string {
-	first, _, _ := strings.Cut(text, "\n")
-	return first + note + text[len(first):]
-}
-
 // Shorten cuts text to a number of characters, and marks the cut.
 func Shorten(text string, most int) string {
 	if runes := []rune(text[:min(len(text), 4*most+4)]); len(runes) > most {
@@ -76,11 +70,16 @@ func Rows(columns []engine.Column, rows [][]engine.Value) string {
 	}
 	for i, row := range rows {
 		for _, v := range row {
-			if v.Kind == engine.Null {
-				v.Text = "NULL"
-			}
-			lines[i+1] = append(lines[i+1], Shorten(v.Text, widestCell))
+			lines[i+1] = append(lines[i+1], Cell(v))
 		}
 	}
 	return Table(lines)
+}
+
+// Cell is a value in a Table.
+func Cell(v engine.Value) string {
+	if v.Kind == engine.Null {
+		return "NULL"
+	}
+	return Shorten(v.Display(), widestCell)
 }

@@ -1,6 +1,7 @@
 package tfmodel
 
 import (
+	"cmp"
 	"maps"
 	"math/big"
 	"slices"
@@ -17,29 +18,51 @@ var rawKinds = [...]tftypes.Type{engine.Null: tftypes.String, engine.Text: tftyp
 // mostDigits is what Terraform's 512-bit numbers hold.
 const mostDigits = 150
 
-// kindOf makes text of a number that Terraform would round.
+// hclKind is the kind as HCL has it, which knows only numbers, booleans and text.
+func hclKind(k engine.Kind) engine.Kind {
+	if k == engine.Null || k == engine.Number || k == engine.Bool {
+		return k
+	}
+	return engine.Text
+}
+
+// kindOf is a value's kind in HCL. It makes text of a number that Terraform would round.
 func kindOf(v engine.Value) engine.Kind {
 	if v.Kind == engine.Number && len(v.Text) > mostDigits && len(strings.Trim(v.Text, "-0.")) > mostDigits {
 		return engine.Text
 	}
-	return v.Kind
+	return hclKind(v.Kind)
 }
 
-// encodeRows gives each column one type: that of its values, text if they differ, else the declared one.
+// columnKind is that of the column's values, text if they differ, or the declared one if all are null.
+func columnKind(result *engine.Result, column int) engine.Kind {
+	found := engine.Null
+	for _, row := range result.Rows {
+		switch kind := kindOf(row[column]); {
+		case kind == engine.Null:
+		case found == engine.Null:
+			found = kind
+		case found != kind:
+			return engine.Text
+		}
+	}
+	declared := result.Header[column]
+	if declared.Loose && declared.Kind == engine.Bool {
+		declared.Kind = engine.Number // as SQLite stores it
+	}
+	return cmp.Or(found, hclKind(declared.Kind))
+}
+
+// encodeRows gives each column one type.
 func encodeRows(result *engine.Result) (names []tftypes.Value, rowType tftypes.Object, rows []tftypes.Value) {
 	columns := slices.Clone(result.Header)
 	rowType.AttributeTypes = make(map[string]tftypes.Type, len(columns))
 	for i := range columns {
-		c, seen := &columns[i], false
-		for _, row := range result.Rows {
-			if kind := kindOf(row[i]); kind != engine.Null && !seen {
-				c.Kind, seen = kind, true
-			} else if kind != engine.Null && kind != c.Kind {
-				c.Kind = engine.Text
-			}
-		}
+		c := &columns[i]
+		c.Kind = columnKind(result, i)
 		c.Name = normal(c.Name)
-		rowType.AttributeTypes[c.Name], names = rawKinds[c.Kind], append(names, str(c.Name))
+		rowType.AttributeTypes[c.Name] = rawKinds[c.Kind]
+		names = append(names, str(c.Name))
 	}
 	rows = make([]tftypes.Value, len(result.Rows))
 	for i, row := range result.Rows {
@@ -59,7 +82,7 @@ func cell(v engine.Value, as engine.Kind) tftypes.Value {
 	case as == engine.Bool:
 		return boolean(v.Text == "true")
 	case as != engine.Number:
-		return str(v.Text)
+		return str(v.Display())
 	}
 	if n, ok := v.Int64(); ok {
 		return count(&n)

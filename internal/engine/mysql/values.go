@@ -5,24 +5,47 @@ import (
 	"fmt"
 	"math/big"
 	"strings"
-	"time"
 
 	"terraform-provider-rowcount/internal/engine"
 )
 
-func types(name string) (engine.Column, func(driver.Value) engine.Value) {
-	kind, fromBytes := engine.Text, func(b []byte) engine.Value { return engine.String(string(b)) }
+// columnOf takes a type's name in upper case, as the driver or the catalog gives it.
+func columnOf(typeName string) engine.Column {
+	c := engine.Column{Kind: engine.Text, Type: typeName}
 	switch {
-	case strings.HasSuffix(name, "INT"), name == "DECIMAL", name == "FLOAT", name == "DOUBLE", name == "YEAR":
-		kind, fromBytes = engine.Number, func(b []byte) engine.Value { return engine.Numeric(string(b)) }
-	case name == "BIT":
-		kind, fromBytes = engine.Number, func(b []byte) engine.Value { return engine.Numeric(new(big.Int).SetBytes(b).String()) }
-	case strings.HasSuffix(name, "BLOB"), strings.HasSuffix(name, "BINARY"), name == "GEOMETRY", name == "VECTOR":
-		fromBytes = engine.Binary
-	case name == "DATETIME", name == "TIMESTAMP":
-		fromBytes = timestamp
+	case typeName == "POINT", typeName == "MULTIPOINT", typeName == "GEOMETRY", typeName == "VECTOR",
+		strings.HasSuffix(typeName, "BLOB"), strings.HasSuffix(typeName, "BINARY"):
+		c.Kind = engine.Bytes
+	case strings.HasSuffix(typeName, "INT"), typeName == "DECIMAL", typeName == "YEAR", typeName == "BIT":
+		c.Kind = engine.Number
+	case typeName == "FLOAT":
+		c.Kind, c.FloatBits = engine.Number, 32
+	case typeName == "DOUBLE":
+		c.Kind, c.FloatBits = engine.Number, 64
+	case typeName == "DATE":
+		c.Kind = engine.Date
+	case typeName == "DATETIME", typeName == "TIMESTAMP": // a TIMESTAMP arrives in the session's zone, without it
+		c.Kind = engine.Timestamp
+	case typeName == "TIME":
+		c.Kind = engine.Time
+	case typeName == "JSON":
+		c.Kind = engine.JSON
 	}
-	return engine.Column{Kind: kind}, func(cell driver.Value) engine.Value {
+	return c
+}
+
+func types(typeName string) (engine.Column, func(driver.Value) engine.Value) {
+	column := columnOf(typeName)
+	fromBytes := func(b []byte) engine.Value { return engine.OfKind(column.Kind, string(b)) }
+	switch {
+	case typeName == "BIT":
+		fromBytes = func(b []byte) engine.Value { return engine.Numeric(new(big.Int).SetBytes(b).String()) }
+	case column.Kind == engine.Number:
+		fromBytes = func(b []byte) engine.Value { return engine.Numeric(string(b)) }
+	case column.Kind.IsPointInTime():
+		fromBytes = func(b []byte) engine.Value { return engine.PointInTime(string(b)) }
+	}
+	return column, func(cell driver.Value) engine.Value {
 		switch v := cell.(type) {
 		case []byte:
 			return fromBytes(v)
@@ -36,13 +59,4 @@ func types(name string) (engine.Column, func(driver.Value) engine.Value) {
 			return fromBytes(fmt.Append(nil, v))
 		}
 	}
-}
-
-// timestamp leaves a zero date as the server wrote it.
-func timestamp(b []byte) engine.Value {
-	t, err := time.Parse(time.DateTime, string(b))
-	if err != nil {
-		return engine.String(string(b))
-	}
-	return engine.String(t.Format(engine.TimestampLayout))
 }

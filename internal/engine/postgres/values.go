@@ -2,8 +2,10 @@ package postgres
 
 import (
 	"encoding/hex"
-	"fmt"
 	"math"
+	"strconv"
+	"strings"
+	"sync"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -36,16 +38,18 @@ func stream(reader *pgconn.ResultReader, sink engine.Sink) error {
 	fields := reader.FieldDescriptions()
 	columns := make([]engine.Column, len(fields))
 	for i, f := range fields {
-		columns[i] = engine.Column{Name: f.Name, Kind: kindOf(f.DataTypeOID), Padded: f.DataTypeOID == pgtype.BPCharOID}
+		columns[i] = columnOf(f)
 	}
 	wantValues := sink.Columns(columns)
+	var cells engine.Cells
 	for reader.NextRow() {
 		var row []engine.Value
 		if wantValues {
 			row = make([]engine.Value, len(fields))
-			for i, raw := range reader.Values() {
-				if raw != nil {
-					row[i] = value(fields[i], raw)
+			raw := reader.Values()
+			for i, text := range cells.Strings(raw) {
+				if raw[i] != nil {
+					row[i] = valueOf(&columns[i], fields[i].Format, text)
 				}
 			}
 		}
@@ -56,68 +60,102 @@ func stream(reader *pgconn.ResultReader, sink engine.Sink) error {
 	return nil
 }
 
-func kindOf(oid uint32) engine.Kind {
-	switch oid {
-	case pgtype.Int2OID, pgtype.Int4OID, pgtype.Int8OID, pgtype.OIDOID, pgtype.NumericOID, pgtype.Float4OID, pgtype.Float8OID:
-		return engine.Number
-	case pgtype.BoolOID:
-		return engine.Bool
-	default:
-		return engine.Text
-	}
+// Types that need more than their kind.
+const (
+	integerType = "integer"
+	moneyType   = "money"
+	moneyOID    = 790
+)
+
+// columnTypes has every type that is not read as text.
+var columnTypes = map[uint32]engine.Column{
+	pgtype.Int2OID:        {Kind: engine.Number, Type: integerType},
+	pgtype.Int4OID:        {Kind: engine.Number, Type: integerType},
+	pgtype.Int8OID:        {Kind: engine.Number, Type: integerType},
+	pgtype.OIDOID:         {Kind: engine.Number},
+	pgtype.NumericOID:     {Kind: engine.Number},
+	pgtype.Float4OID:      {Kind: engine.Number, FloatBits: 32},
+	pgtype.Float8OID:      {Kind: engine.Number, FloatBits: 64},
+	pgtype.BoolOID:        {Kind: engine.Bool},
+	pgtype.DateOID:        {Kind: engine.Date},
+	pgtype.TimestampOID:   {Kind: engine.Timestamp},
+	pgtype.TimestamptzOID: {Kind: engine.Instant},
+	pgtype.TimeOID:        {Kind: engine.Time},
+	pgtype.ByteaOID:       {Kind: engine.Bytes},
+	pgtype.JSONOID:        {Kind: engine.JSON},
+	pgtype.JSONBOID:       {Kind: engine.JSON},
+	pgtype.UUIDOID:        {Kind: engine.UUID},
+	pgtype.BitOID:         {Kind: engine.Bits},
+	pgtype.VarbitOID:      {Kind: engine.Bits},
+	pgtype.BPCharOID:      {Kind: engine.Text, Padded: true},
+	moneyOID:              {Kind: engine.Text, Type: moneyType},
 }
 
-func isTime(oid uint32) bool {
-	return oid == pgtype.DateOID || oid == pgtype.TimestampOID || oid == pgtype.TimestamptzOID
+func columnOf(f pgconn.FieldDescription) engine.Column {
+	c, known := columnTypes[f.DataTypeOID]
+	if !known {
+		c.Kind = engine.Text
+	}
+	c.Name = f.Name
+	if c.Padded {
+		const modifierHeader = 4
+		c.Width = max(0, int(f.TypeModifier)-modifierHeader)
+	}
+	return c
 }
 
 func formatOf(oid uint32) int16 {
-	if isTime(oid) {
+	if columnTypes[oid].Kind.IsPointInTime() {
 		return pgtype.BinaryFormatCode
 	}
 	return pgtype.TextFormatCode
 }
 
-func value(f pgconn.FieldDescription, raw []byte) engine.Value {
-	switch oid := f.DataTypeOID; {
-	case kindOf(oid) == engine.Number:
-		return engine.Numeric(string(raw))
-	case oid == pgtype.BoolOID:
-		return engine.Boolean(raw[0] == 't')
-	case oid == pgtype.ByteaOID:
-		if b, err := hex.AppendDecode(nil, raw[min(2, len(raw)):]); err == nil {
+func valueOf(c *engine.Column, format int16, text string) engine.Value {
+	switch c.Kind {
+	case engine.Number:
+		if c.FloatBits == 0 {
+			return engine.Numeric(text)
+		}
+		// Before version 12, the server writes more digits than the shortest that give the same float.
+		if f, err := strconv.ParseFloat(text, c.FloatBits); err == nil {
+			return engine.Float(f, c.FloatBits)
+		}
+	case engine.Bool:
+		return engine.Boolean(text == "t")
+	case engine.Bytes:
+		if b, err := hex.DecodeString(strings.TrimPrefix(text, `\x`)); err == nil {
 			return engine.Binary(b)
 		}
-	case isTime(oid):
-		return moment(f, raw)
+	case engine.Date, engine.Timestamp, engine.Instant:
+		if format == pgtype.BinaryFormatCode {
+			text = isoText(c.Kind, []byte(text))
+		}
+		return engine.PointInTime(text)
+	default:
 	}
-	return engine.String(string(raw))
+	return engine.OfKind(c.Kind, text)
 }
 
-// moment gives years that RFC 3339 cannot write, and infinity, as the server wrote them.
-func moment(f pgconn.FieldDescription, raw []byte) engine.Value {
-	var t pgtype.Timestamptz
-	var err error
-	layout := engine.TimestampLayout
-	switch f.DataTypeOID {
-	case pgtype.DateOID:
-		var d pgtype.Date
-		err = pgtype.DateCodec{}.PlanScan(nil, f.DataTypeOID, f.Format, &d).Scan(raw, &d)
-		t, layout = pgtype.Timestamptz(d), engine.DateLayout
-	case pgtype.TimestampOID:
-		var ts pgtype.Timestamp
-		err = (&pgtype.TimestampCodec{}).PlanScan(nil, f.DataTypeOID, f.Format, &ts).Scan(raw, &ts)
-		t = pgtype.Timestamptz(ts)
-	default:
-		err = (&pgtype.TimestamptzCodec{}).PlanScan(nil, f.DataTypeOID, f.Format, &t).Scan(raw, &t)
-		layout += "Z"
+// isoText writes a date or timestamp that came in binary as a session in UTC with the ISO style would.
+func isoText(kind engine.Kind, raw []byte) string {
+	oid := map[engine.Kind]uint32{engine.Date: pgtype.DateOID, engine.Timestamp: pgtype.TimestampOID, engine.Instant: pgtype.TimestamptzOID}[kind]
+	types := typeMaps.Get().(*pgtype.Map)
+	defer typeMaps.Put(types)
+	t, _ := types.TypeForOID(oid)
+	decoded, err := t.Codec.DecodeValue(types, oid, pgtype.BinaryFormatCode, raw)
+	if infinity, ok := decoded.(pgtype.InfinityModifier); ok {
+		return infinity.String()
 	}
-	year := t.Time.UTC().Year()
-	switch {
-	case err == nil && t.InfinityModifier != pgtype.Finite:
-		return engine.String(fmt.Sprint(t.InfinityModifier))
-	case err != nil || (f.Format == pgtype.TextFormatCode && (year < 1 || year > 9999)):
-		return engine.String(string(raw))
+	if err != nil {
+		return string(raw)
 	}
-	return engine.String(t.Time.UTC().Format(layout))
+	text, err := types.Encode(oid, pgtype.TextFormatCode, decoded, nil)
+	if err != nil {
+		return string(raw)
+	}
+	return string(text)
 }
+
+// typeMaps holds pgx's codecs, which are slow to set up and not safe to share.
+var typeMaps = sync.Pool{New: func() any { return pgtype.NewMap() }}

@@ -13,7 +13,7 @@ func stream(statement *sqlite3.Stmt, sink engine.Sink) error {
 	more := statement.Step()
 	columns := make([]engine.Column, statement.ColumnCount())
 	for i := range columns {
-		columns[i] = engine.Column{Name: statement.ColumnName(i), Kind: declaredKind(statement.ColumnDeclType(i))}
+		columns[i] = engine.Column{Name: statement.ColumnName(i), Kind: declaredKind(statement.ColumnDeclType(i)), Loose: true}
 	}
 	wantValues := sink.Columns(columns)
 	for ; more; more = statement.Step() {
@@ -61,11 +61,25 @@ func readRow(statement *sqlite3.Stmt, width int) ([]engine.Value, error) {
 	return row, nil
 }
 
-// declaredKind types a column that has no value to go by.
+// declaredKinds maps a part of a type's name to a kind. The first that matches wins.
+var declaredKinds = []struct {
+	part string
+	kind engine.Kind
+}{
+	{"DATETIME", engine.Timestamp}, {"TIMESTAMP", engine.Timestamp}, {"DATE", engine.Date}, {"TIME", engine.Time},
+	{"BOOL", engine.Bool}, {"JSON", engine.JSON}, {"UUID", engine.UUID}, {"BLOB", engine.Bytes},
+	{"INT", engine.Number}, {"REAL", engine.Number}, {"FLOAT", engine.Number}, {"DOUBLE", engine.Number}, {"NUM", engine.Number}, {"DEC", engine.Number},
+}
+
+// declaredKind says what a column is meant to hold. SQLite holds nobody to it, so values stay as they are stored.
 func declaredKind(declared string) engine.Kind {
-	for _, part := range []string{"INT", "REAL", "FLOAT", "DOUBLE", "NUM", "DEC", "BOOL"} {
-		if strings.Contains(strings.ToUpper(declared), part) {
-			return engine.Number
+	if declared == "" {
+		return engine.Null
+	}
+	declared = strings.ToUpper(declared)
+	for _, d := range declaredKinds {
+		if strings.Contains(declared, d.part) {
+			return d.kind
 		}
 	}
 	return engine.Text

@@ -11,28 +11,58 @@ import (
 	"terraform-provider-rowcount/internal/engine"
 )
 
-var layouts = map[string]string{
-	"DATE":                engine.DateLayout,
-	"TIMESTAMP":           engine.TimestampLayout,
-	"TIME":                "15:04:05.999999999",
-	"TIME WITH TIME ZONE": "15:04:05.999999999-07:00",
+// columnTypes has every type that is not read as text.
+var columnTypes = map[string]engine.Column{
+	"TINYINT": {Kind: engine.Number}, "SMALLINT": {Kind: engine.Number}, "INTEGER": {Kind: engine.Number}, "BIGINT": {Kind: engine.Number},
+	"DECIMAL":                  {Kind: engine.Number},
+	"REAL":                     {Kind: engine.Number, FloatBits: 32},
+	"DOUBLE":                   {Kind: engine.Number, FloatBits: 64},
+	"BOOLEAN":                  {Kind: engine.Bool},
+	"DATE":                     {Kind: engine.Date},
+	"TIMESTAMP":                {Kind: engine.Timestamp},
+	"TIMESTAMP WITH TIME ZONE": {Kind: engine.Instant},
+	"TIME":                     {Kind: engine.Time},
+	"VARBINARY":                {Kind: engine.Bytes},
+	"JSON":                     {Kind: engine.JSON},
+	"UUID":                     {Kind: engine.UUID},
+	"CHAR":                     {Kind: engine.Text, Padded: true},
 }
 
-func types(name string) (engine.Column, func(driver.Value) engine.Value) {
-	column := engine.Column{Kind: engine.Text, Padded: name == "CHAR"}
-	switch name {
-	case "TINYINT", "SMALLINT", "INTEGER", "BIGINT", "REAL", "DOUBLE", "DECIMAL":
-		column.Kind = engine.Number
-	case "BOOLEAN":
-		column.Kind = engine.Bool
+func columnOf(typeName string) engine.Column {
+	c, known := columnTypes[typeName]
+	if !known {
+		c.Kind = engine.Text
 	}
+	c.Type = typeName
+	return c
+}
+
+// timeOf undoes the library's parsing.
+func timeOf(kind engine.Kind, t time.Time) engine.Value {
+	const clock = "15:04:05.999999999"
+	switch kind {
+	case engine.Date:
+		return engine.PointInTime(t.Format(time.DateOnly))
+	case engine.Timestamp:
+		return engine.PointInTime(t.Format(time.DateOnly + "T" + clock))
+	case engine.Instant:
+		return engine.PointInTime(t.UTC().Format(time.RFC3339Nano))
+	case engine.Time:
+		return engine.OfKind(kind, t.Format(clock))
+	default:
+		return engine.String(t.Format(clock + "-07:00"))
+	}
+}
+
+func types(typeName string) (engine.Column, func(driver.Value) engine.Value) {
+	column := columnOf(typeName)
 	return column, func(cell driver.Value) engine.Value {
 		switch v := cell.(type) {
 		case string:
 			if column.Kind == engine.Number {
 				return engine.Numeric(v)
 			}
-			return engine.String(v)
+			return engine.OfKind(column.Kind, v)
 		case int64:
 			return engine.Int(v)
 		case float64:
@@ -42,10 +72,7 @@ func types(name string) (engine.Column, func(driver.Value) engine.Value) {
 		case []byte:
 			return engine.Binary(v)
 		case time.Time:
-			if layout, ok := layouts[name]; ok {
-				return engine.String(v.Format(layout))
-			}
-			return engine.Instant(v)
+			return timeOf(column.Kind, v)
 		}
 		text, err := json.Marshal(plain(cell))
 		if err != nil { // NaN inside a row
