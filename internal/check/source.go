@@ -95,12 +95,12 @@ func (s *Spec) AlwaysOneRow(query sqltext.Text) error {
 	if s.ValueColumn != "" || s.Where != "" || len(s.Split) > 0 {
 		return nil
 	}
-	function, alone := query.Aggregate()
-	if function == "" || (s.IncludeRows && (function != "count" || !alone)) {
+	lone := query.LoneAggregate()
+	if lone.Function == "" || (s.IncludeRows && (lone.Function != "count" || !lone.OnlyColumn)) {
 		return nil
 	}
 	return argument.Named("sql").Errorf("the rows that sql returns are counted, and a lone %s(...) returns 1 row whatever the table holds; "+
-		"name its column in value_column to put the limits on its value, or select the rows themselves", function)
+		"name its column in value_column to put the limits on its value, or select the rows themselves", lone.Function)
 }
 
 // BindPredicate checks a where and puts the variables in.

@@ -30,7 +30,8 @@ func SplitName(written string) []string {
 		if part == "" || (rest != "" && rest[0] != '.') {
 			return []string{written}
 		}
-		if parts = append(parts, part); rest == "" {
+		parts = append(parts, part)
+		if rest == "" {
 			return parts
 		}
 		rest = rest[1:]

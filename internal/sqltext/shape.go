@@ -1,7 +1,6 @@
 package sqltext
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -9,91 +8,54 @@ import (
 func (t Text) IsListing() bool { return t.at(0).Is(t.Language.Listings()...) }
 
 // Has reports keywords or symbols that stand in a row anywhere.
-func (t Text) Has(sequence ...string) bool { return t.has(false, sequence) }
-
-// HasClause reports keywords that stand in a row outside all parentheses.
-func (t Text) HasClause(sequence ...string) bool { return t.has(true, sequence) }
-
-func (t Text) has(outermost bool, sequence []string) bool {
-	for i, p := range t.code {
-		n := 0
-		for n < len(sequence) && t.at(i+n).Is(sequence[n]) {
-			n++
-		}
-		if n == len(sequence) && (!outermost || p.depth == 0) {
+func (t Text) Has(sequence ...string) bool {
+	for i := range t.code {
+		if t.hasAt(i, sequence) {
 			return true
 		}
 	}
 	return false
 }
 
-// EndsWithOffset reports a query that ends in OFFSET n ROWS.
-func (t Text) EndsWithOffset() bool {
-	n := len(t.code)
-	return t.at(n-3).Is("offset") && t.at(n-1).Is("row", "rows")
+// HasClause reports keywords that stand in a row outside all parentheses.
+func (t Text) HasClause(sequence ...string) bool {
+	return t.find(func(i int) bool { return t.hasAt(i, sequence) }) >= 0
 }
 
-// Aggregate names the function, such as "count", that makes a query return exactly one row whatever the
-// data. Alone says that it is the query's only column.
-func (t Text) Aggregate() (function string, alone bool) {
-	t = t.unwrapped()
-	for _, clause := range [][]string{{"group", "by"}, {"having"}, {"union"}, {"intersect"}, {"except"}} {
-		if t.HasClause(clause...) {
-			return "", false
+func (t Text) hasAt(i int, sequence []string) bool {
+	for n, word := range sequence {
+		if !t.at(i + n).Is(word) {
+			return false
 		}
 	}
-	start := slices.IndexFunc(t.code, func(p placed) bool { return p.depth == 0 && p.Is("select") })
-	if start < 0 {
-		return "", false
-	}
-	alone = true
-	for i := start + 1; i < len(t.code) && (t.code[i].depth > 0 || !t.isFrom(i)); i++ {
-		switch p := t.code[i]; {
-		case p.Is("(") && t.at(i+1).Is("select", "with"):
-			end := t.closing(i)
-			// With no table of its own, the query is as good as its subquery.
-			if function == "" && !t.HasClause("from") && !t.HasClause("where") {
-				if function, _ = (Text{Language: t.Language, code: t.code[i : end+1]}).Aggregate(); t.at(i - 1).Is("exists") {
-					function = "exists"
-				}
-			}
-			i = end
-		case p.depth == 0 && p.Is(","):
-			alone = false
-		case function == "" && p.Is("count", "sum", "avg", "min", "max") && t.at(i+1).Is("(") && t.aggregates(i+1):
-			function = strings.ToLower(p.Text)
-		}
-	}
-	return function, alone
+	return true
 }
+
+// find is the index of the first token outside all parentheses that matches, or -1.
+func (t Text) find(matches func(i int) bool) int {
+	for i := 0; i < len(t.code); i += 1 + t.code[i].span {
+		if matches(i) {
+			return i
+		}
+	}
+	return -1
+}
+
+// part is the text of the tokens from start up to end.
+func (t Text) part(start, end int) Text { return Text{Language: t.Language, code: t.code[start:end]} }
+
+func (t Text) closing(open int) int { return open + t.code[open].span }
+
+// inside is the text between a parenthesis and the one that closes it.
+func (t Text) inside(open int) Text { return t.part(open+1, t.closing(open)) }
 
 // isFrom tells the clause from the operator IS DISTINCT FROM.
 func (t Text) isFrom(i int) bool { return t.at(i).Is("from") && !t.at(i-1).Is("distinct") }
 
-// aggregates tells an aggregate from a window function, and from SQLite's max(a, b).
-func (t Text) aggregates(open int) bool {
-	end := t.closing(open)
-	comma := slices.ContainsFunc(t.code[open:end], func(p placed) bool { return p.Is(",") && p.depth == t.code[open].depth+1 })
-	if t.at(end+1).Is("filter") && t.at(end+2).Is("(") {
-		end = t.closing(end + 2)
-	}
-	return !t.at(end+1).Is("over") && (!comma || t.at(open-1).Is("count"))
-}
-
-func (t Text) closing(open int) int {
-	return open + 1 + slices.IndexFunc(t.code[open+1:], func(p placed) bool { return p.depth == t.code[open].depth })
-}
-
-// unwrapped drops parentheses around the whole.
-func (t Text) unwrapped() Text {
-	for t.at(0).Is("(") && t.closing(0) == len(t.code)-1 {
-		outside := t.code[0].depth + 1
-		t.code = slices.Clone(t.code[1 : len(t.code)-1])
-		for i := range t.code {
-			t.code[i].depth -= outside
-		}
-	}
-	return t
+// EndsWithOffset reports a query that ends in OFFSET n ROWS.
+func (t Text) EndsWithOffset() bool {
+	n := len(t.code)
+	return t.at(n-3).Is("offset") && t.at(n-1).Is("row", "rows")
 }
 
 // Computes reports a select list, at any depth, that holds more than columns and constants, and so can fail.
@@ -144,9 +106,7 @@ func (t Text) Pattern() string {
 }
 
 // harmless holds the keywords that a parenthesis may follow, and the common pure functions.
-var harmless = func() map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(`
+var harmless = wordSet(`
 		all and any array as between by case distinct else except exists filter from having in intersect is join like
 		not on or over row select some then union using values when where
 		abs avg binary cast ceil ceiling char char_length coalesce concat concat_ws convert count curdate current_date
@@ -154,8 +114,12 @@ var harmless = func() map[string]bool {
 		dense_rank extract floor greatest hour if ifnull instr json_extract json_unquote json_value julianday lag lead
 		least left length lower ltrim max md5 min mod month now nullif numeric position rank regexp_like replace right
 		round row_number rtrim strftime substr substring sum timestampdiff trim unix_timestamp upper utc_timestamp
-		varchar year`) {
+		varchar year`)
+
+func wordSet(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
 		set[word] = true
 	}
 	return set
-}()
+}

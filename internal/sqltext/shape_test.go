@@ -2,6 +2,7 @@ package sqltext_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"terraform-provider-rowcount/internal/sqltext"
@@ -17,7 +18,7 @@ func parsed(t *testing.T, s sqltext.Language, sql string) sqltext.Text {
 	return text
 }
 
-func TestAggregate(t *testing.T) {
+func TestLoneAggregate(t *testing.T) {
 	for sql, want := range map[string]string{
 		"select count(*) from t":                                        "count true",
 		"( SELECT COUNT ( distinct a, b )::int n FROM t )":              "count true",
@@ -35,11 +36,30 @@ func TestAggregate(t *testing.T) {
 		"select max(a, b), count from t":                                "",
 		"select (select count(*) from u) from t":                        "",
 		"select a from t where b > (select avg(b) from t)":              "",
-		"select 'count(*)' from t":                                      "",
+		"with c as (select count(*) n from a) select n from c":          "count true",
+		"with recursive c (n) as materialized (select count(*) from a), d as (select * from c) select * from D x order by 1": "count true",
+		"select * from (select * from (select min(a), max(a) from t) x) y limit 5":                                           "min false",
+		"with a as (select sum(x) from t), b as (select sum(y) from u) select * from a, b":                                   "sum false",
+		"with a as (select sum(x) s from t) select 1 from a cross join a b left join a c on a.s = c.s":                       "sum true",
+		"select count(*) from a union all (select count(*) from b)":                                                          "count false",
+		"select bool_and(a) from t":                                                                          "bool_and true",
+		"select string_agg(a, ',' order by a) from t":                                                        "string_agg true",
+		"select percentile_cont(0.5) within group (order by a) from t":                                       "percentile_cont true",
+		"select own_function(distinct a) from t group by ()":                                                 "own_function true",
+		"select (select id from t limit 1) from dual":                                                        "select true",
+		"with c as (select count(*) n from a) select n from c where n > 0":                                   "",
+		"with c as (select count(*) n from a) select n from c, b":                                            "",
+		"with c as (select count(*) n from a) select n from s.c":                                             "",
+		"with c as (select count(*) n from a) select 1 from c join c d on c.n > 1":                           "",
+		"with c as (select count(*) n from a) select * from (with c as (select 1 from t) select * from c) x": "",
+		"select count(*) from a union select count(*) from b":                                                "",
+		"select unnest(array_agg(a)) from t":                                                                 "",
+		"select generate_series(1, (select max(a) from t))":                                                  "",
+		"select 'count(*)' from t":                                                                           "",
 	} {
 		got := ""
-		if function, alone := parsed(t, postgreSQL, sql).Aggregate(); function != "" {
-			got = fmt.Sprint(function, " ", alone)
+		if lone := parsed(t, postgreSQL, sql).LoneAggregate(); lone.Function != "" {
+			got = fmt.Sprint(lone.Function, " ", lone.OnlyColumn)
 		}
 		assert.Equal(t, want, got, sql)
 	}
@@ -70,4 +90,16 @@ func TestRename(t *testing.T) {
 func TestOutline(t *testing.T) {
 	const sql = "select 1 -- hunter2\n from t where a in ('hunter2', E'hunter2', $x$hunter2$x$, :b)"
 	assert.Equal(t, "select 1 from t where a in ('...', '...', '...', :b)", parsed(t, postgreSQL, sql).Outline())
+	assert.Equal(t, []string{"hunter2", "hunter2", "hunter2"}, parsed(t, postgreSQL, sql).Strings())
+}
+
+func TestNestingHasALimit(t *testing.T) {
+	nested := func(depth int) string {
+		return strings.Repeat("select (", depth) + "select count(*) from t" + strings.Repeat(")", depth)
+	}
+	text, err := sqltext.ParseQuery(postgreSQL, nested(sqltext.MaxDepth-1))
+	require.NoError(t, err)
+	assert.Equal(t, "count", text.LoneAggregate().Function)
+	_, err = sqltext.ParseQuery(postgreSQL, nested(10_000))
+	require.ErrorContains(t, err, "nested more than 500 deep")
 }

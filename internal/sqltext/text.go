@@ -19,28 +19,34 @@ type Text struct {
 type placed struct {
 	Token
 	depth int
+	// span is, for an opening parenthesis, how many tokens further on it is closed.
+	span int
 }
+
+// MaxDepth is how deep parentheses may be nested. Servers take memory and stack for each level.
+const MaxDepth = 500
 
 // ParseQuery checks that sql is a single statement that only reads.
 func ParseQuery(language Language, sql string) (Text, error) {
 	t, err := parse(language, sql, "")
 	if err != nil {
-		return t, err
+		return Text{}, err
 	}
 	first := t.at(slices.IndexFunc(t.code, func(p placed) bool { return !p.Is("(") }))
 	if !first.Is("select", "with", "values", "table") && !t.IsListing() {
 		if first.Kind != Word {
-			return t, errors.New("it is not a query; it should start with SELECT or WITH")
+			return Text{}, errors.New("it is not a query; it should start with SELECT or WITH")
 		}
-		return t, fmt.Errorf("it starts with %s, but only a query that reads may run (SELECT, WITH, VALUES, SHOW)", strings.ToUpper(first.Text))
+		return Text{}, fmt.Errorf("it starts with %s, but only a query that reads may run (SELECT, WITH, VALUES, SHOW)", strings.ToUpper(first.Text))
 	}
 	if t.IsListing() {
 		return t, nil
 	}
+	hasSet := t.Has("set")
 	for i, p := range t.code {
 		startsStatement := i > 1 && (t.code[i-1].Is(")") && p.depth == 0 || t.code[i-1].Is("(") && t.code[i-2].Is("as", "materialized"))
-		if startsStatement && t.code[0].Is("with") && (p.Is("delete") && t.at(i+1).Is("from") || p.Is("update") && t.Has("set")) {
-			return t, fmt.Errorf("it holds %s, but only a query that reads may run", strings.ToUpper(p.Text))
+		if startsStatement && t.code[0].Is("with") && (p.Is("delete") && t.at(i+1).Is("from") || p.Is("update") && hasSet) {
+			return Text{}, fmt.Errorf("it holds %s, but only a query that reads may run", strings.ToUpper(p.Text))
 		}
 	}
 	return t, nil
@@ -50,14 +56,14 @@ func ParseQuery(language Language, sql string) (Text, error) {
 func ParseCondition(language Language, sql string) (Text, error) {
 	t, err := parse(language, sql, "where")
 	if err != nil {
-		return t, err
+		return Text{}, err
 	}
 	for i, p := range t.code {
 		next := t.at(i + 1)
 		clause := p.Is("union", "intersect", "having") || p.Is("order", "group") && next.Is("by") ||
 			p.Is("limit", "offset") && (next.Kind == Literal || next.Kind == Variable)
 		if clause && p.depth == 0 && !t.at(i-1).Is(".") {
-			return t, fmt.Errorf("it holds %s, but must be only a condition; write a whole query in sql", strings.ToUpper(p.Text))
+			return Text{}, fmt.Errorf("it holds %s, but must be only a condition; write a whole query in sql", strings.ToUpper(p.Text))
 		}
 	}
 	return t, nil
@@ -90,31 +96,43 @@ func parse(language Language, sql, optionalFirst string) (Text, error) {
 	}
 	t, err := place(language, tokens[start:])
 	if err != nil {
-		return t, err
+		return Text{}, err
 	}
-	return t, t.refuseEffects()
-}
-
-func place(language Language, tokens []Token) (Text, error) {
-	t := Text{Language: language, Tokens: tokens, code: make([]placed, 0, len(tokens))}
-	depth := 0
-	for _, token := range tokens {
-		if token.Is(")") {
-			if depth--; depth < 0 {
-				break
-			}
-		}
-		if token.Kind != Space {
-			t.code = append(t.code, placed{token, depth})
-		}
-		if token.Is("(") {
-			depth++
-		}
+	if slices.ContainsFunc(t.code, func(p placed) bool { return p.depth > MaxDepth }) {
+		return Text{}, fmt.Errorf("its parentheses are nested more than %d deep", MaxDepth)
 	}
-	if depth != 0 {
-		return t, errors.New("its parentheses are unbalanced")
+	if err := t.refuseEffects(); err != nil {
+		return Text{}, err
 	}
 	return t, nil
+}
+
+var errUnbalanced = errors.New("its parentheses are unbalanced")
+
+func place(language Language, tokens []Token) (Text, error) {
+	code := make([]placed, 0, len(tokens))
+	var open []int // the indexes of the parentheses that are not closed yet
+	for _, token := range tokens {
+		if token.Kind == Space {
+			continue
+		}
+		if token.Is(")") {
+			if len(open) == 0 {
+				return Text{}, errUnbalanced
+			}
+			opening := open[len(open)-1]
+			code[opening].span = len(code) - opening
+			open = open[:len(open)-1]
+		}
+		code = append(code, placed{Token: token, depth: len(open)})
+		if token.Is("(") {
+			open = append(open, len(code)-1)
+		}
+	}
+	if len(open) > 0 {
+		return Text{}, errUnbalanced
+	}
+	return Text{Language: language, Tokens: tokens, code: code}, nil
 }
 
 // refuseEffects stops what a read-only session would let through.
@@ -169,4 +187,15 @@ func (t Text) Outline() string {
 		}
 	}
 	return strings.Join(strings.Fields(b.String()), " ")
+}
+
+// Strings are the contents of the string literals, without their quotes.
+func (t Text) Strings() []string {
+	var contents []string
+	for _, p := range t.code {
+		if p.isString() {
+			contents = append(contents, p.content())
+		}
+	}
+	return contents
 }

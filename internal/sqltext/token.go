@@ -107,7 +107,8 @@ func (l Lexer) comment(sql string) (int, error) {
 	for i, depth := 2, 1; i+1 < len(sql); i++ {
 		switch pair := sql[i : i+2]; {
 		case pair == "*/":
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 2, nil
 			}
 			i++
@@ -212,6 +213,15 @@ func (t Token) Is(texts ...string) bool {
 func (t Token) endsOperand() bool { return t.Kind != Symbol || t.Is(")", "]") }
 
 func (t Token) isString() bool { return t.Kind == Literal && !isDigit(t.Text[0]) }
+
+// content is a string without its quotes. Backslash escapes stay as they are written.
+func (t Token) content() string {
+	if t.Text[0] == '$' {
+		tag := 2 + strings.IndexByte(t.Text[1:], '$')
+		return t.Text[tag : len(t.Text)-tag]
+	}
+	return Token{QuotedName, strings.TrimLeft(t.Text, "eE")}.name()
+}
 
 func (t Token) isName() bool { return t.Kind == Word || t.Kind == QuotedName }
 

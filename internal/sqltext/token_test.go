@@ -20,6 +20,7 @@ var postgreSQL, mySQL = postgres.Driver{}.Languages()[0], mysql.Driver{}.Languag
 var fragments = []string{
 	"select", "where", "with", "count", "from", "a", "E", "1", "1.", "e5", " ", "\n", "\r", "\r\n", "(", ")", "[", "]", "'", `"`, "`", `\`, ";", ",", ".",
 	"--", "-", "#", "/*", "*/", "/*!", "*", "/", ":", "::", ":x", `:"x"`, "$", "$$", "$q$", "$1", "?", "é", "\uFEFF", "\xff", "filter", "over",
+	"as", "union all", "join", "table", "within group",
 }
 
 func soup(r *rand.Rand, n int) string {
@@ -56,7 +57,8 @@ func holds(t *testing.T, sql string) {
 			if err != nil {
 				continue
 			}
-			text.Aggregate()
+			text.LoneAggregate()
+			text.Strings()
 			text.Computes()
 			text.CallsUnknown()
 			require.Equal(t, text.String(), text.Rename([]string{"no such", "table\x00"}, "x"))
