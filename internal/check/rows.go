@@ -88,7 +88,7 @@ func groupsOf(header []engine.Column, ranked [][]engine.Value, keys []string) ([
 	positions, columns := make([]int, len(keys)), make([]engine.Column, len(keys))
 	for i, key := range keys {
 		var err error
-		if positions[i], err = catalog.Column(header, key); err != nil {
+		if positions[i], err = catalog.ColumnNames(header).Find(key); err != nil {
 			return nil, argument.Named("group_by").Wrap(err)
 		}
 		columns[i] = header[positions[i]]
@@ -127,7 +127,7 @@ func (r *run) value(ctx context.Context) (Outcome, error) {
 	if err := r.query(ctx, r.rowsSQL(false, 2), engine.Query{}, c); err != nil {
 		return Outcome{}, err
 	}
-	column, err := catalog.Column(c.Header, r.ValueColumn)
+	column, err := catalog.ColumnNames(c.Header).Find(r.ValueColumn)
 	if err != nil {
 		return Outcome{}, at.Wrap(err)
 	}

@@ -120,7 +120,7 @@ func (r *run) mend(ctx context.Context, err error) (bool, error) {
 			return false, err
 		}
 		for i, key := range r.GroupBy {
-			found, err := catalog.Column(columns, key)
+			found, err := catalog.ColumnNames(columns).Find(key)
 			if err != nil {
 				return false, argument.Named("group_by").Wrap(err)
 			}
@@ -137,7 +137,7 @@ func (r *run) mend(ctx context.Context, err error) (bool, error) {
 }
 
 func (r *run) lookUp(ctx context.Context) (engine.Table, error) {
-	t, err := catalog.New(r.db.DB, r.dialect, r.Timeout).Table(ctx, r.Table)
+	t, err := catalog.New(r.dialect, r.db.Runner(r.Timeout)).Table(ctx, r.Table)
 	r.path, r.lookedUp = t.Path(), true
 	return t, argument.Named("table").Wrap(err)
 }

@@ -29,13 +29,15 @@ func (s *side) open(ctx context.Context, spec *Spec) error {
 	if err != nil {
 		return s.at.With("database").Wrap(err)
 	}
-	s.language, s.catalog = dialect, catalog.New(s.db.DB, dialect, spec.Timeout)
+	s.language, s.catalog = dialect, catalog.New(dialect, s.db.Runner(spec.Timeout))
 	if s.Schema == "" && (!spec.AllTables || s.at.Block == "target") {
 		return nil // the names may all be qualified
 	}
-	if s.tables, err = s.catalog.Schema(ctx, s.Schema); err != nil {
+	schema, err := s.catalog.Schema(ctx, s.Schema)
+	if err != nil {
 		return s.at.With("schema").Errorf("on the %s, %w", s.at.Block, err)
 	}
+	s.tables = schema.Tables
 	return nil
 }
 
