@@ -36,6 +36,7 @@ func Raced() bool {
 // Mirror is a filesystem mirror that holds the provider.
 func Mirror(t testing.TB) string {
 	t.Helper()
+	testdb.SkipIfShort(t)
 	dir, err := mirror()
 	require.NoError(t, err)
 	return dir
@@ -52,7 +53,11 @@ var mirror = sync.OnceValues(func() (string, error) {
 	}
 	build := exec.Command("go", "build", fmt.Sprint("-race=", Raced()), "-ldflags=-s -w -X main.version="+Version,
 		"-o", filepath.Join(binaryDir(dir), "terraform-provider-rowcount"), ".")
-	build.Dir, build.Env = testdb.Root(), append(os.Environ(), fmt.Sprint("CGO_ENABLED=", map[bool]int{true: 1}[Raced()]))
+	cgo := "CGO_ENABLED=0"
+	if Raced() {
+		cgo = "CGO_ENABLED=1" // the race detector needs it
+	}
+	build.Dir, build.Env = testdb.Root(), append(os.Environ(), cgo)
 	if out, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w: %s", err, out)
 	}
@@ -64,6 +69,7 @@ var programs sync.Map
 // Program gives the path of a program that scripts/need knows.
 func Program(t testing.TB, name string) string {
 	t.Helper()
+	testdb.SkipIfShort(t)
 	find, _ := programs.LoadOrStore(name, sync.OnceValues(func() (string, error) { return testdb.Need(name) }))
 	path, err := find.(func() (string, error))()
 	require.NoError(t, err)

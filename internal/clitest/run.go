@@ -3,6 +3,8 @@ package clitest
 import (
 	"os"
 	"os/exec"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -91,10 +93,27 @@ func (r Run) Changes() Run {
 	return r.Exits(2)
 }
 
-// Fails requires an error that matches.
+// diagnosticStart matches the start of an error or a warning, and of Terraform's lines about anything else.
+var diagnosticStart = regexp.MustCompile(`(?m)^(Error: |Warning: |Plan: |Outputs:|\S+: (Creat|Modif|Destr|Refresh|Read|Still))`)
+
+// Diagnostics gives each error or each warning on one line, without the word for its severity.
+func (r Run) Diagnostics(severity string) (found []string) {
+	starts := append(diagnosticStart.FindAllStringIndex(r.Raw, -1), []int{len(r.Raw)})
+	for i, start := range starts[:len(starts)-1] {
+		if text, ok := strings.CutPrefix(r.Raw[start[0]:starts[i+1][0]], severity+": "); ok {
+			found = append(found, strings.Join(strings.Fields(text), " "))
+		}
+	}
+	return found
+}
+
+// Fails requires one error that matches the whole pattern.
 func (r Run) Fails(pattern string) Run {
 	r.t.Helper()
-	return r.Exits(1).Says("Error: .*" + pattern)
+	r.Exits(1)
+	matched := slices.ContainsFunc(r.Diagnostics("Error"), regexp.MustCompile(pattern).MatchString)
+	require.True(r.t, matched, "no error matches %q in:\n%s", pattern, r.Raw)
+	return r
 }
 
 // Says requires output that matches each pattern.
