@@ -110,7 +110,7 @@ func TestAGuardWhoseLiteralURLChanges(t *testing.T) {
 		p.Destroy().Fails("its connection has moved")
 		assert.Equal(t, id, p.Attribute("terraform_data.database.id"))
 
-		p.Set("ROWCOUNT_OVERRIDE", "data was copied").Apply(second).OK().Says("data was copied")
+		p.Set("ROWCOUNT_OVERRIDE", "data was copied").Set("ROWCOUNT_OVERRIDE_ONLY", "edited").Apply(second).OK().Says("data was copied")
 		p.Set("ROWCOUNT_OVERRIDE", "").Destroy(second).OK()
 	})
 }

@@ -3,6 +3,7 @@ package provider
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -51,7 +52,7 @@ func advice(c *tfmodel.Config, err error) string {
 	unknown := errors.Is(err, errUnknownDatabase)
 	switch {
 	case c.Guard:
-		return "Nothing behind the guard is destroyed. To go ahead all the same, set ROWCOUNT_OVERRIDE to a reason for this one run."
+		return overrideAdvice(c)
 	case unknown && c.Form == tfmodel.DataSource:
 		return "A data source cannot wait for them by itself. Add depends_on for the resource that creates the database, or use the resource instead."
 	case unknown && c.Form == tfmodel.Ephemeral:
@@ -60,6 +61,20 @@ func advice(c *tfmodel.Config, err error) string {
 		return "If you are destroying and the data is already gone, run destroy -refresh=false."
 	}
 	return ""
+}
+
+// overrideAdvice shows how to override one gate. The settings are indented, which keeps Terraform from wrapping them.
+func overrideAdvice(c *tfmodel.Config) string {
+	return "To go ahead anyway, set these for this one run:\n\n  ROWCOUNT_OVERRIDE='your reason' ROWCOUNT_OVERRIDE_ONLY=" + shellWord(c.Name)
+}
+
+var plainWord = regexp.MustCompile(`^[\w.-]+$`)
+
+func shellWord(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
 func overriddenBy(reason string) string {

@@ -35,7 +35,7 @@ func (a assertion) refresh(ctx context.Context, state tftypes.Value, private pri
 // stateAfterRun is the state after a run. Rows that must outlast a failure come from rowsOf.
 func (s *session) stateAfterRun(c, prior, rowsOf *tfmodel.Config, o outcome) tfmodel.Draft {
 	d := c.Draft().With(o.Run).WithBaseline(prior.Baseline())
-	if o.Passed && o.Check != nil && !s.overridden() {
+	if o.Passed && o.Check != nil && !s.overridden(c) {
 		d = d.WithBaseline(o.Check.Level)
 	}
 	if c.KeepsLastGood(o.Status()) {
@@ -73,7 +73,7 @@ func (a assertion) plan(ctx context.Context, state, config tftypes.Value, privat
 	}
 	now := o.Status()
 	diags.Append(s.report(ctx, c, o, c.Response(now), phasePreview)...)
-	switch c.Plan(gate.Situation{Prior: prior.Status(), PriorPolicy: prior.Policy, Edited: edited, Now: now, Overridden: s.overridden()}) {
+	switch c.Plan(gate.Situation{Prior: prior.Status(), PriorPolicy: prior.Policy, Edited: edited, Now: now, Overridden: s.overridden(c)}) {
 	case gate.NoChange:
 		return state, false, diags
 	case gate.KnownAtPlan:

@@ -31,10 +31,10 @@ func (s *session) report(ctx context.Context, c *tfmodel.Config, o outcome, resp
 		diags = append(diags, serverWarnings(c, o.Warnings))
 	}
 	if response != gate.Continue {
-		diags = append(diags, failure(c, o.Verdict, response, at, s.settings.Override))
+		diags = append(diags, failure(c, o.Verdict, response, at, s.overrideReason(c)))
 	}
 	if s.junit != nil {
-		if err := s.junit.Add(testCase(c, o, response, s.settings.Override), c.Fingerprint(), at != final); err != nil {
+		if err := s.junit.Add(testCase(c, o, response, s.overrideReason(c)), c.Fingerprint(), at != final); err != nil {
 			diags.AddWarning("Report not written", sentence(err.Error()))
 		}
 	}

@@ -71,7 +71,7 @@ func (s *session) wait(ctx context.Context, c *tfmodel.Config, baseline *decimal
 			progress(message)
 		},
 	}
-	if s.overridden() {
+	if s.overridden(c) {
 		poller.MaxAttempts = 1
 	}
 	start := time.Now()

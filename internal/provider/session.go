@@ -44,7 +44,12 @@ func (s *session) close() {
 	}
 }
 
-func (s *session) overridden() bool { return s.settings.Override != "" }
+// overrideReason is "" unless the override applies to the gate.
+func (s *session) overrideReason(c *tfmodel.Config) string {
+	return s.settings.Override.ReasonFor(c.Name, c.Guard)
+}
+
+func (s *session) overridden(c *tfmodel.Config) bool { return s.overrideReason(c) != "" }
 
 func (s *session) database(key string) (*query.Database, error) {
 	s.mu.Lock()

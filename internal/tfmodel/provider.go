@@ -14,6 +14,7 @@ import (
 
 	"terraform-provider-rowcount/internal/argument"
 	"terraform-provider-rowcount/internal/connect"
+	"terraform-provider-rowcount/internal/gate"
 )
 
 func secret(doc string) schema.Attribute {
@@ -50,7 +51,10 @@ func ProviderSchema() schema.Schema {
 		Optional: true, NestedObject: schema.NestedAttributeObject{Attributes: databaseAttributes},
 		MarkdownDescription: "Further databases, picked with `database = \"KEY\"`. Each takes the settings of the default one and inherits none. Default: none.",
 	}
-	attributes["override"] = stringAttribute("A reason, for an emergency: every failure becomes a warning that quotes it, and nothing waits. Default: `ROWCOUNT_OVERRIDE`.")
+	attributes["override"] = stringAttribute("A reason, for an emergency. Each failure that it applies to becomes a warning that quotes it, and does not wait. " +
+		"Words that mean no, such as `false`, `0` and `off`, are not a reason. Default: `ROWCOUNT_OVERRIDE`.")
+	attributes["override_only"] = stringListAttribute("The `name`s of the checks and comparisons that `override` applies to. A destroy guard gives way only " +
+		"when it is named here. Default: `ROWCOUNT_OVERRIDE_ONLY`, separated by commas, or else everything but destroy guards.")
 	attributes["report_dir"] = stringAttribute("A folder in which each provider process keeps one JUnit XML file. Default: none.")
 	return schema.Schema{Attributes: attributes, MarkdownDescription: "Data assertions on PostgreSQL, MySQL, MariaDB, SQLite and Trino."}
 }
@@ -61,7 +65,7 @@ type Provider struct {
 	Databases map[string]Database
 	// MoreUnknown says that the keys of databases are not known yet.
 	MoreUnknown bool
-	Override    string
+	Override    gate.Override
 	ReportDir   string
 	// Errors name their setting in words. Placed at it, they would make Terraform print its line, secrets and all.
 	Errors []error
@@ -78,7 +82,7 @@ func DecodeProvider(raw tftypes.Value) Provider {
 	r := &reader{values: Fields(raw), problems: &Problems{}}
 	p := Provider{
 		Databases: map[string]Database{}, MoreUnknown: !r.values["databases"].IsKnown(),
-		Override: strings.TrimSpace(r.orEnvironment("override", "ROWCOUNT_OVERRIDE")), ReportDir: r.raw("report_dir"),
+		Override: r.override(), ReportDir: r.raw("report_dir"),
 	}
 	first := r.database()
 	first.URL = r.orEnvironment("url", "ROWCOUNT_URL")
@@ -94,6 +98,15 @@ func DecodeProvider(raw tftypes.Value) Provider {
 		p.add(key, entry.database(), entry)
 	}
 	return p
+}
+
+func (r *reader) override() gate.Override {
+	only := gate.SplitNames(os.Getenv("ROWCOUNT_OVERRIDE_ONLY"))
+	if !r.absent("override_only") {
+		// Not nil, so that a list that is empty or not known yet names nothing.
+		only = append([]string{}, r.stringList("override_only")...)
+	}
+	return gate.NewOverride(r.orEnvironment("override", "ROWCOUNT_OVERRIDE"), only)
 }
 
 func (r *reader) orEnvironment(name, variable string) string {
