@@ -2,7 +2,6 @@ package provider
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -13,30 +12,26 @@ import (
 	"terraform-provider-rowcount/internal/tfmodel"
 )
 
-const guardedKey = "guarded"
-
 // planGuard checks a destroy guard whose end is being planned. It cannot leave that to the apply, where
 // Terraform may destroy the database first and point the guard at its empty successor.
-func (s *session) planGuard(ctx context.Context, prior, c *tfmodel.Config, private privateState) (replace bool, diags diag.Diagnostics) {
+func (s *session) planGuard(ctx context.Context, state tfmodel.Record, c *tfmodel.Config, private *privateState) (replace bool, diags diag.Diagnostics) {
+	prior := state.Decode()
 	// Under -replace or replace_triggered_by, Terraform plans once as usual and again with no state. Only the
 	// private state, which it passes on, tells that second plan from the creation of a new guard.
-	var noted string
-	note, _ := private.GetKey(ctx, guardedKey)
-	_ = json.Unmarshal(note, &noted) // there may be none
-	private.SetKey(ctx, guardedKey, nil)
+	noted := private.ReplacedGuard
+	private.ReplacedGuard = ""
 
 	switch {
 	case !prior.Exists() && noted != "" && c.Guard:
-		return false, s.guard(ctx, c, noted, planned)
+		return false, s.guard(ctx, c, noted, phasePlan)
 	case !prior.Guard:
 		return false, nil
 	case !c.Exists():
-		return false, s.guard(ctx, prior, prior.GuardedDatabase(), planned)
+		return false, s.guard(ctx, prior, prior.GuardedDatabase(), phasePlan)
 	case c.Triggered(prior.Record):
-		return true, s.guard(ctx, prior, prior.GuardedDatabase(), planned)
+		return true, s.guard(ctx, prior, prior.GuardedDatabase(), phasePlan)
 	}
-	note, _ = json.Marshal(prior.GuardedDatabase())
-	private.SetKey(ctx, guardedKey, note)
+	private.ReplacedGuard = prior.GuardedDatabase()
 	if err := s.stillAt(prior, prior.GuardedDatabase()); errors.Is(err, errMoved) {
 		diags = append(diags, guardMoved(prior, err))
 	}
@@ -65,7 +60,7 @@ func (s *session) guard(ctx context.Context, c *tfmodel.Config, recorded string,
 		// The data has not been looked at, so on_error = "continue" must not wave the destroy through.
 		o.Verdict = gate.Failure(c.Name, err)
 		return s.report(ctx, c, o, c.OnUnmet, at)
-	case at == planned:
+	case at == phasePlan:
 		o = s.run(ctx, c, nil)
 	default:
 		o = s.wait(ctx, c, nil, nil)
@@ -73,8 +68,15 @@ func (s *session) guard(ctx context.Context, c *tfmodel.Config, recorded string,
 	return s.report(ctx, c, o, c.Response(o.Status()), at)
 }
 
-// postGuard records which database a new guard stands before. An edit never moves it.
-func (s *session) postGuard(c *tfmodel.Config, state tftypes.Value) (tftypes.Value, diag.Diagnostics) {
+func (s *session) destroy(ctx context.Context, prior tfmodel.Record, _ *privateState) diag.Diagnostics {
+	if prior.GuardedDatabase() == "" {
+		return nil
+	}
+	return s.guard(ctx, prior.Decode(), prior.GuardedDatabase(), phaseFinal)
+}
+
+// createOrUpdateGuard records which database a new guard stands before. An edit never moves it.
+func (s *session) createOrUpdateGuard(c *tfmodel.Config, state tftypes.Value, _ *privateState) (tftypes.Value, diag.Diagnostics) {
 	location := c.GuardedDatabase()
 	if location == "" {
 		databases, err := s.databases(c)

@@ -41,5 +41,5 @@ func (k kind) once(ctx context.Context, config tftypes.Value, progress func(stri
 	if errors.Is(result.Err, errUnknownDatabase) {
 		response = gate.Fail // there is no way to answer "unknown", and false would be taken for an answer
 	}
-	return c.Draft().With(result.Run).Value(), s.report(ctx, c, result, response, final)
+	return c.Draft().With(result.Run).Value(), s.report(ctx, c, result, response, phaseFinal)
 }

@@ -3,9 +3,11 @@ package provider
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	"github.com/shopspring/decimal"
 
 	"terraform-provider-rowcount/internal/gate"
 	"terraform-provider-rowcount/internal/tfmodel"
@@ -15,48 +17,56 @@ import (
 type assertion struct{ kind }
 
 // refresh says nothing and never fails, because it also runs before a destroy and on arguments about to change.
-func (a assertion) refresh(ctx context.Context, state tftypes.Value, private privateState) (tftypes.Value, diag.Diagnostics) {
-	s, c := a.session(), a.Record(state).Decode()
-	if c.SkipsRecheck(c.Status()) {
+func (a assertion) refresh(ctx context.Context, state tftypes.Value, private *privateState) (tftypes.Value, diag.Diagnostics) {
+	s, prior := a.session(), a.Record(state)
+	c := prior.Decode()
+	if c.SkipsRecheck(prior.Status()) {
 		return state, nil
 	}
-	o := s.run(ctx, c, c.Baseline())
+	o := s.run(ctx, c, prior.Baseline())
 	switch {
 	case ctx.Err() != nil:
 		return state, interrupted(c)
 	case errors.Is(o.Err, errUnknownDatabase):
-		// With no verdict in state, the update stays planned when the apply finds the new database in order.
-		return c.Draft().KeepingLastGood(c.Record).WithBaseline(c.Baseline()).Value(), nil
+		return pending(c), nil
 	}
-	s.refreshed.leave(ctx, private, o)
-	return s.stateAfterRun(c, c, c, o).Keeping(c.Record, tfmodel.Polls).Value(), nil
+	refreshed := state
+	d := s.stateAfterRun(c, o, prior.Baseline(), prior).Keeping(prior, tfmodel.Polls)
+	// The same results in other words are not worth a new version of the state.
+	if !slices.Equal(d.Differences(prior), []string{tfmodel.Summary}) {
+		refreshed = d.Value()
+	}
+	s.refreshed.put(a.Record(refreshed), o)
+	return refreshed, nil
 }
 
-// stateAfterRun is the state after a run. Rows that must outlast a failure come from rowsOf.
-func (s *session) stateAfterRun(c, prior, rowsOf *tfmodel.Config, o outcome) tfmodel.Draft {
-	d := c.Draft().With(o.Run).WithBaseline(prior.Baseline())
+// pending is a state with its verdict taken out. That keeps an update planned even if the apply, which plans
+// again, finds the data in order.
+func pending(state *tfmodel.Config) tftypes.Value {
+	return state.Draft().KeepingLastGood(state.Record).WithBaseline(state.Baseline()).Value()
+}
+
+// stateAfterRun moves the baseline if the run passed. Rows that must outlast a failure come from lastGood.
+func (s *session) stateAfterRun(c *tfmodel.Config, o outcome, baseline *decimal.Decimal, lastGood tfmodel.Record) tfmodel.Draft {
+	d := c.Draft().With(o.Run).WithBaseline(baseline)
 	if o.Passed && o.Check != nil && !s.overridden(c) {
 		d = d.WithBaseline(o.Check.Level)
 	}
 	if c.KeepsLastGood(o.Status()) {
-		d = d.KeepingLastGood(rowsOf.Record)
+		d = d.KeepingLastGood(lastGood)
 	}
 	return d
 }
 
 // plan only ever warns, a destroy guard aside: a destroy starts with an ordinary plan.
-func (a assertion) plan(ctx context.Context, state, config tftypes.Value, private privateState) (planned tftypes.Value, replace bool, diags diag.Diagnostics) {
-	s, prior, c := a.session(), a.Record(state).Decode(), a.Record(config).Decode()
-	if replace, diags = s.planGuard(ctx, prior, c, private); config.IsNull() || diags.HasError() {
-		return config, replace, diags
-	}
-	if problems := invalid(c); problems != nil {
-		return config, replace, problems
-	}
-	edited := c.Edited(prior.Record)
+func (a assertion) plan(ctx context.Context, state, config tftypes.Value, private *privateState) (planned tftypes.Value, replace bool, diags diag.Diagnostics) {
+	s, prior, c := a.session(), a.Record(state), a.Record(config).Decode()
+	replace, diags = s.planGuard(ctx, prior, c, private)
 	switch {
-	case !edited && c.SkipsRecheck(prior.Status()):
-		return state, false, diags
+	case !c.Exists() || diags.HasError():
+		return config, replace, diags
+	case len(c.Errors) > 0:
+		return config, replace, invalid(c)
 	case c.Guard && replace:
 		return c.Draft().Guarding("").Value(), true, diags
 	case c.Guard:
@@ -64,58 +74,76 @@ func (a assertion) plan(ctx context.Context, state, config tftypes.Value, privat
 	case !c.Known:
 		return c.Draft().Unknown().Value(), replace, diags
 	}
-	o, fresh := s.refreshed.take(ctx, private)
-	if edited || !fresh {
+	planned, preview := s.planResults(ctx, state, c)
+	return planned, replace, append(diags, preview...)
+}
+
+// planResults runs an assertion whose arguments are known, unless the refresh just did.
+func (s *session) planResults(ctx context.Context, state tftypes.Value, c *tfmodel.Config) (tftypes.Value, diag.Diagnostics) {
+	prior := c.Definition.Record(state)
+	situation := gate.Situation{Prior: prior.Status(), PriorPolicy: c.Policy, Edited: c.Edited(prior), Overridden: s.overridden(c)}
+	if situation.Edited {
+		situation.PriorPolicy = prior.Decode().Policy
+	} else if c.SkipsRecheck(situation.Prior) {
+		return state, nil
+	}
+	o, refreshed := s.refreshed.take(prior)
+	if situation.Edited || !refreshed {
 		o = s.run(ctx, c, prior.Baseline())
 	}
 	if errors.Is(o.Err, errUnknownDatabase) {
-		return c.Draft().Unknown().Value(), replace, diags
+		return c.Draft().Unknown().Value(), nil
 	}
-	now := o.Status()
-	diags.Append(s.report(ctx, c, o, c.Response(now), phasePreview)...)
-	switch c.Plan(gate.Situation{Prior: prior.Status(), PriorPolicy: prior.Policy, Edited: edited, Now: now, Overridden: s.overridden(c)}) {
+	situation.Now = o.Status()
+	diags := s.report(ctx, c, o, c.Response(situation.Now), phasePreview)
+	switch c.Plan(situation) {
 	case gate.NoChange:
-		return state, false, diags
+		return state, diags
 	case gate.KnownAtPlan:
-		d := c.Draft().With(o.Run).Unknown(tfmodel.BaselineCount, tfmodel.Polls)
-		if c.Wait != nil {
-			d = d.Unknown(tfmodel.Summary) // it may come to tell of the wait
-		}
-		return d.Value(), replace, diags
+		return knownAtPlan(c, o), diags
 	case gate.LastGood:
-		return c.Draft().Unknown().KeepingLastGood(prior.Record).Value(), replace, diags
+		return c.Draft().Unknown().KeepingLastGood(prior).Value(), diags
 	default:
-		return c.Draft().Unknown().Value(), replace, diags
+		return c.Draft().Unknown().Value(), diags
 	}
 }
 
+func knownAtPlan(c *tfmodel.Config, o outcome) tftypes.Value {
+	d := c.Draft().With(o.Run).Unknown(tfmodel.BaselineCount, tfmodel.Polls)
+	if c.Wait != nil {
+		d = d.Unknown(tfmodel.Summary) // it may come to tell of the wait
+	}
+	return d.Value()
+}
+
 // apply creates, updates or, with a null plan, destroys.
-func (a assertion) apply(ctx context.Context, state, plan tftypes.Value) (tftypes.Value, diag.Diagnostics) {
-	s, prior, c := a.session(), a.Record(state).Decode(), a.Record(plan).Decode()
-	switch {
-	case plan.IsNull() && prior.Guard:
-		diags := s.guard(ctx, prior, prior.GuardedDatabase(), final)
+func (a assertion) apply(ctx context.Context, state, plan tftypes.Value, private *privateState) (tftypes.Value, diag.Diagnostics) {
+	s, prior := a.session(), a.Record(state)
+	private.ReplacedGuard = ""
+	if plan.IsNull() {
+		diags := s.destroy(ctx, prior, private)
 		if diags.HasError() {
 			return state, diags
 		}
 		return plan, diags
-	case plan.IsNull():
-		return plan, nil
-	case c.Guard:
-		return s.postGuard(c, state)
 	}
-	o := s.wait(ctx, c, prior.Baseline(), nil)
-	diags := s.report(ctx, c, o, c.Response(o.Status()), final)
+	c := a.Record(plan).Decode()
+	if c.Guard {
+		return s.createOrUpdateGuard(c, state, private)
+	}
+	baseline := prior.Baseline()
+	o := s.wait(ctx, c, baseline, nil)
+	diags := s.report(ctx, c, o, c.Response(o.Status()), phaseFinal)
 	// After a failure, the old arguments stay in state, so that the edit is planned again.
-	if diags.HasError() && (c.Edited(prior.Record) || ctx.Err() != nil) {
+	if diags.HasError() && (c.Edited(prior) || ctx.Err() != nil) {
 		return state, diags
 	}
 	if diags.HasError() {
-		return s.stateAfterRun(c, prior, prior, o).Value(), diags
+		return s.stateAfterRun(c, o, baseline, prior).Value(), diags
 	}
-	d := s.stateAfterRun(c, prior, c, o)
-	if broken := d.Differences(c.Record); broken != nil {
-		return state, append(diags, changedSincePlan(c, broken))
+	d := s.stateAfterRun(c, o, baseline, c.Record)
+	if changed := d.Differences(c.Record); changed != nil {
+		return state, append(diags, changedSincePlan(c, changed))
 	}
 	return d.Value(), diags
 }

@@ -1,45 +1,50 @@
 package provider
 
 import (
-	"context"
-	"crypto/rand"
-	"strconv"
+	"slices"
 	"sync"
 
-	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"terraform-provider-rowcount/internal/tfmodel"
 )
 
-// privateState is what Terraform carries from one call about a resource to the next. Values are JSON.
-type privateState interface {
-	GetKey(ctx context.Context, key string) ([]byte, diag.Diagnostics)
-	SetKey(ctx context.Context, key string, value []byte) diag.Diagnostics
-}
-
-const ticketKey = "refresh"
-
-// refreshCache passes a refresh's outcome to the plan of the same resource. The ticket in private state is
-// worthless to any other session, so no later plan can take an old outcome for a fresh one.
+// refreshCache passes the outcome of a refresh to the plan of the same resource, so that an unchanged assertion
+// runs once. Terraform refreshes only while it plans, and starts a new session to apply, so no migration can
+// come between the two.
 type refreshCache struct {
 	mu       sync.Mutex
-	outcomes map[string]outcome
+	outcomes map[refreshKey][]outcome
 }
 
-func (h *refreshCache) leave(ctx context.Context, private privateState, o outcome) {
-	ticket := strconv.Quote(rand.Text())
-	private.SetKey(ctx, ticketKey, []byte(ticket))
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.outcomes == nil {
-		h.outcomes = map[string]outcome{}
+// refreshKey is all that an outcome depends on. Resources that share one may swap outcomes.
+type refreshKey struct{ arguments, baseline string }
+
+func refreshKeyOf(state tfmodel.Record) refreshKey {
+	key := refreshKey{arguments: state.Fingerprint()}
+	if baseline := state.Baseline(); baseline != nil {
+		key.baseline = baseline.String()
 	}
-	h.outcomes[ticket] = o
+	return key
 }
 
-func (h *refreshCache) take(ctx context.Context, private privateState) (outcome, bool) {
-	ticket, _ := private.GetKey(ctx, ticketKey)
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	o, ok := h.outcomes[string(ticket)]
-	delete(h.outcomes, string(ticket))
-	return o, ok
+func (r *refreshCache) put(refreshed tfmodel.Record, o outcome) {
+	key := refreshKeyOf(refreshed)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.outcomes == nil {
+		r.outcomes = map[refreshKey][]outcome{}
+	}
+	r.outcomes[key] = append(r.outcomes[key], o)
+}
+
+func (r *refreshCache) take(prior tfmodel.Record) (outcome, bool) {
+	key := refreshKeyOf(prior)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	waiting := r.outcomes[key]
+	if len(waiting) == 0 {
+		return outcome{}, false
+	}
+	o := waiting[0]
+	r.outcomes[key] = slices.Delete(waiting, 0, 1)
+	return o, true
 }

@@ -16,8 +16,8 @@ import (
 type phase uint8
 
 const (
-	final        phase = iota // the run that counts
-	planned                   // at plan, and it may fail the plan
+	phaseFinal   phase = iota // the run that counts
+	phasePlan                 // at plan, and it may fail the plan
 	phasePreview              // at plan, where a failure is only a warning of what the apply will do
 )
 
@@ -34,7 +34,7 @@ func (s *session) report(ctx context.Context, c *tfmodel.Config, o outcome, resp
 		diags = append(diags, failure(c, o.Verdict, response, at, s.overrideReason(c)))
 	}
 	if s.junit != nil {
-		if err := s.junit.Add(testCase(c, o, response, s.overrideReason(c)), c.Fingerprint(), at != final); err != nil {
+		if err := s.junit.Add(testCase(c, o, response, s.overrideReason(c)), c.Fingerprint(), at != phaseFinal); err != nil {
 			diags.AddWarning("Report not written", sentence(err.Error()))
 		}
 	}

@@ -142,15 +142,16 @@ func (s server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyRes
 	a := s.provider.resources[req.TypeName]
 	prior, priorErr := req.PriorState.Unmarshal(a.Type)
 	plan, planErr := req.PlannedState.Unmarshal(a.Type)
-	if err := errors.Join(priorErr, planErr); err != nil {
+	private, privateErr := readPrivate(req.PlannedPrivate)
+	if err := errors.Join(priorErr, planErr, privateErr); err != nil {
 		return nil, err
 	}
-	state, diags := a.apply(ctx, prior, plan)
+	state, diags := a.apply(ctx, prior, plan, private)
 	wire, err := tfprotov6.NewDynamicValue(a.Type, state)
 	if err != nil {
 		return nil, err
 	}
-	return &tfprotov6.ApplyResourceChangeResponse{NewState: &wire, Private: req.PlannedPrivate, Diagnostics: onWire(diags)}, nil
+	return &tfprotov6.ApplyResourceChangeResponse{NewState: &wire, Private: private.bytes(), Diagnostics: onWire(diags)}, nil
 }
 
 // CloseEphemeralResource has nothing to close: a check holds no connection of its own.

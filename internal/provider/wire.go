@@ -1,9 +1,6 @@
 package provider
 
 import (
-	"context"
-	"encoding/json"
-
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -31,32 +28,4 @@ func onWire(diags diag.Diagnostics) (out []*tfprotov6.Diagnostic) {
 		out = append(out, wire)
 	}
 	return out
-}
-
-// wirePrivate is private state in the framework's format.
-type wirePrivate map[string][]byte
-
-func readPrivate(data []byte) (p wirePrivate, err error) {
-	if p = (wirePrivate{}); len(data) > 0 {
-		err = json.Unmarshal(data, &p)
-	}
-	return p, err
-}
-
-func (p wirePrivate) bytes() (data []byte) {
-	if len(p) > 0 {
-		data, _ = json.Marshal(p) // bytes always encode
-	}
-	return data
-}
-
-func (p wirePrivate) GetKey(_ context.Context, key string) ([]byte, diag.Diagnostics) {
-	return p[key], nil
-}
-
-func (p wirePrivate) SetKey(_ context.Context, key string, value []byte) diag.Diagnostics {
-	if p[key] = value; value == nil {
-		delete(p, key)
-	}
-	return nil
 }

@@ -1,0 +1,33 @@
+package provider
+
+import (
+	"encoding/json"
+	"fmt"
+)
+
+// privateState is what Terraform keeps of a resource beside its attributes. It is saved with the state, so a
+// refresh that finds nothing new must leave it as it is, or saved plans go stale. Fields that earlier versions
+// wrote are dropped.
+type privateState struct {
+	// ReplacedGuard is set in a plan only: see guardRegistry.
+	ReplacedGuard string `json:"replaced_guard,omitempty"`
+}
+
+func readPrivate(data []byte) (*privateState, error) {
+	private := &privateState{}
+	if len(data) == 0 {
+		return private, nil
+	}
+	if err := json.Unmarshal(data, private); err != nil {
+		return nil, fmt.Errorf("reading private state: %w", err)
+	}
+	return private, nil
+}
+
+func (p *privateState) bytes() []byte {
+	data, _ := json.Marshal(p) // strings and decimals always encode
+	if string(data) == "{}" {
+		return nil
+	}
+	return data
+}
