@@ -102,15 +102,15 @@ func TestAGuardWhoseLiteralURLChanges(t *testing.T) {
 		p.Apply(second).Fails("t has 2 rows")
 
 		p.Set("ROWCOUNT_URL", successor.URL())
-		p.Apply().OK().Says("Warning: Destroy guard cannot see its database")
+		p.Apply().Fails("its connection has moved")
 		p.Apply(second).Fails("its connection has moved")
 		p.Destroy().Fails("its connection has moved")
 
-		p.Config(config, "triggers = { id = terraform_data.database.id }\n name = \"edited\"").Apply().OK()
+		p.Config(config, "triggers = { id = terraform_data.database.id }\n name = \"edited\"").Apply().Fails("its connection has moved")
 		p.Destroy().Fails("its connection has moved")
 		assert.Equal(t, id, p.Attribute("terraform_data.database.id"))
 
-		p.Set("ROWCOUNT_OVERRIDE", "data was copied").Set("ROWCOUNT_OVERRIDE_ONLY", "edited").Apply(second).OK().Says("data was copied")
+		p.Set("ROWCOUNT_OVERRIDE", "data was copied").Set("ROWCOUNT_OVERRIDE_ONLY", "t").Apply(second).OK().Says("data was copied")
 		p.Set("ROWCOUNT_OVERRIDE", "").Destroy(second).OK()
 	})
 }

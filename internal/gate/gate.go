@@ -13,6 +13,14 @@ const (
 	Continue Response = "continue"
 )
 
+// Stricter is the response that lets less through.
+func Stricter(a, b Response) Response {
+	if a == Fail || b == Continue {
+		return a
+	}
+	return b
+}
+
 // Recheck says when a resource that has passed runs again.
 type Recheck string
 
@@ -50,6 +58,10 @@ func (p Policy) Response(s Status) Response {
 	case Unmet:
 		return p.OnUnmet
 	case Errored:
+		if p.Guard {
+			// The data has not been looked at, so on_error must not wave the destroy through.
+			return Stricter(p.OnError, p.OnUnmet)
+		}
 		return p.OnError
 	default:
 		return Fail
@@ -61,7 +73,7 @@ func (p Policy) FailsApply(s Status) bool { return p.Response(s) == Fail }
 
 // SkipsRecheck reports an assertion that does not run unless it is edited.
 func (p Policy) SkipsRecheck(prior Status) bool {
-	return p.Guard || p.Recheck == OnChange && prior == Met
+	return p.Recheck == OnChange && prior == Met
 }
 
 // KeepsLastGood reports that rows and the like stay as they were. Terraform would otherwise delete what was

@@ -33,3 +33,12 @@ func TestPlan(t *testing.T) {
 		assert.Equal(t, tc.want, tc.Plan(tc.Situation), name)
 	}
 }
+
+func TestAGuardThatCannotRunIsAtLeastUnmet(t *testing.T) {
+	for _, tc := range []struct{ onUnmet, onError, want Response }{
+		{Fail, Continue, Fail}, {Fail, Warn, Fail}, {Warn, Fail, Fail}, {Warn, Continue, Warn}, {Continue, Warn, Warn}, {Continue, Continue, Continue},
+	} {
+		assert.Equal(t, tc.want, Policy{Guard: true, OnUnmet: tc.onUnmet, OnError: tc.onError}.Response(Errored), "%+v", tc)
+		assert.Equal(t, tc.onError, Policy{OnUnmet: tc.onUnmet, OnError: tc.onError}.Response(Errored), "%+v", tc)
+	}
+}

@@ -39,7 +39,7 @@ func failure(c *tfmodel.Config, v gate.Verdict, response gate.Response, at phase
 	case at == phasePreview:
 		next = "The apply will check again, and stop here if this is still so."
 	default:
-		next, fails = advice(c, v.Err), true
+		next, fails = advice(c, v.Err, at), true
 	}
 	detail := paragraphs(c.Message, sentence(what), v.Evidence, next)
 	if fails {
@@ -48,11 +48,11 @@ func failure(c *tfmodel.Config, v gate.Verdict, response gate.Response, at phase
 	return placed(diag.NewWarningDiagnostic(title, detail), v.Err)
 }
 
-func advice(c *tfmodel.Config, err error) string {
+func advice(c *tfmodel.Config, err error, at phase) string {
 	unknown := errors.Is(err, errUnknownDatabase)
 	switch {
 	case c.Guard:
-		return overrideAdvice(c)
+		return guardAdvice(c, err, at)
 	case unknown && c.Form == tfmodel.DataSource:
 		return "A data source cannot wait for them by itself. Add depends_on for the resource that creates the database, or use the resource instead."
 	case unknown && c.Form == tfmodel.Ephemeral:
@@ -61,6 +61,20 @@ func advice(c *tfmodel.Config, err error) string {
 		return "If you are destroying and the data is already gone, run destroy -refresh=false."
 	}
 	return ""
+}
+
+func guardAdvice(c *tfmodel.Config, err error, at phase) string {
+	consequence := "The plan is refused, so nothing is destroyed."
+	if at == phaseFinal {
+		consequence = "The guard is not destroyed. Look at the output above for what this apply has destroyed already."
+	}
+	if !errors.Is(err, errGuardLost) {
+		return paragraphs(consequence, overrideAdvice(c))
+	}
+	return paragraphs(consequence,
+		`To retire the guard, remove its when = "destroy" and apply. To move it to another database, apply with -replace for the guard `+
+			"and with the override below. If only the password changes, take it out of the URL and put it in password.",
+		overrideAdvice(c))
 }
 
 // overrideAdvice shows how to override one gate. The settings are indented, which keeps Terraform from wrapping them.
@@ -92,11 +106,6 @@ func changedSincePlan(c *tfmodel.Config, results []string) diag.Diagnostic {
 	return diag.NewErrorDiagnostic("Data changed since the plan: "+c.Name,
 		"These results are no longer what the plan was made from: "+strings.Join(results, ", ")+
 			`. Plan again. For a table that changes all the time, set results_at = "apply".`)
-}
-
-func guardMoved(c *tfmodel.Config, err error) diag.Diagnostic {
-	return diag.NewWarningDiagnostic("Destroy guard cannot see its database: "+c.Name, paragraphs(sentence(err.Error()),
-		"It will refuse to be destroyed. To move it, run with -replace for the guard and ROWCOUNT_OVERRIDE set to a reason."))
 }
 
 func interrupted(c *tfmodel.Config) diag.Diagnostics {

@@ -8,82 +8,125 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-rowcount/internal/gate"
 	"terraform-provider-rowcount/internal/tfmodel"
 )
 
-// planGuard checks a destroy guard whose end is being planned. It cannot leave that to the apply, where
-// Terraform may destroy the database first and point the guard at its empty successor.
-func (s *session) planGuard(ctx context.Context, state tfmodel.Record, c *tfmodel.Config, private *privateState) (replace bool, diags diag.Diagnostics) {
-	prior := state.Decode()
-	// Under -replace or replace_triggered_by, Terraform plans once as usual and again with no state. Only the
-	// private state, which it passes on, tells that second plan from the creation of a new guard.
-	noted := private.ReplacedGuard
-	private.ReplacedGuard = ""
+// A destroy guard is checked while its end is planned, and again when that is applied. The apply alone would not
+// do: Terraform may destroy the database first, and point the guard at its empty successor. For the same reason,
+// a guard that stays fails any plan in which its connection stops leading to the database that it recorded.
 
-	switch {
-	case !prior.Exists() && noted != "" && c.Guard:
-		return false, s.guard(ctx, c, noted, phasePlan)
-	case !prior.Guard:
+// errGuardLost is a guard's connection that may no longer lead to the database that it recorded.
+var errGuardLost = errors.New("the guard cannot see its database")
+
+// planGuard checks the guard that a plan is about, if there is one. Its replacement is up to its triggers.
+func (s *session) planGuard(ctx context.Context, prior tfmodel.Record, c *tfmodel.Config, private *privateState) (replace bool, diags diag.Diagnostics) {
+	if !prior.Exists() {
+		return false, s.checkPredecessors(ctx, c, private)
+	}
+	if !prior.IsGuard() {
 		return false, nil
-	case !c.Exists():
-		return false, s.guard(ctx, prior, prior.GuardedDatabase(), phasePlan)
-	case c.Triggered(prior.Record):
-		return true, s.guard(ctx, prior, prior.GuardedDatabase(), phasePlan)
 	}
-	private.ReplacedGuard = prior.GuardedDatabase()
-	if err := s.stillAt(prior, prior.GuardedDatabase()); errors.Is(err, errMoved) {
-		diags = append(diags, guardMoved(prior, err))
+	key := s.guards.markSeen(prior)
+	if !c.Exists() || c.Triggered(prior) {
+		return c.Exists(), s.checkGuard(ctx, prior.Decode(), private, phasePlan)
 	}
-	return false, diags
-}
-
-var errMoved = errors.New("its connection has moved")
-
-func (s *session) stillAt(c *tfmodel.Config, recorded string) error {
-	databases, err := s.databases(c)
-	if err == nil && databases[0].Location() != recorded {
-		return fmt.Errorf("%w: it guards %s, but now leads to %s", errMoved, recorded, databases[0].Location())
+	private.ReplacedGuard = key
+	if c.Known && !c.Guard {
+		return false, nil // it is being retired
 	}
-	return err
-}
-
-// guard runs a destroy guard against the database that it recorded.
-func (s *session) guard(ctx context.Context, c *tfmodel.Config, recorded string, at phase) diag.Diagnostics {
-	err := s.stillAt(c, recorded)
+	staying := c
 	if !c.Known {
-		err = errors.New("its arguments are not known until the apply")
+		staying = prior.Decode()
 	}
-	var o outcome
-	switch {
-	case err != nil:
-		// The data has not been looked at, so on_error = "continue" must not wave the destroy through.
-		o.Verdict = gate.Failure(c.Name, err)
-		return s.report(ctx, c, o, c.OnUnmet, at)
-	case at == phasePlan:
-		o = s.run(ctx, c, nil)
-	default:
-		o = s.wait(ctx, c, nil, nil)
+	if err := s.stillGuards(staying, prior, private); err != nil {
+		return false, s.reportGuard(ctx, staying, failedOutcome(staying, err), phasePlan)
 	}
-	return s.report(ctx, c, o, c.Response(o.Status()), at)
+	return false, nil
 }
 
-func (s *session) destroy(ctx context.Context, prior tfmodel.Record, _ *privateState) diag.Diagnostics {
-	if prior.GuardedDatabase() == "" {
+// checkPredecessors checks the guard, if any, whose replacement Terraform plans as the creation of c.
+func (s *session) checkPredecessors(ctx context.Context, c *tfmodel.Config, private *privateState) (diags diag.Diagnostics) {
+	if replaced, found := s.guards.find(private.ReplacedGuard); found {
+		return s.checkGuard(ctx, replaced.Decode(), private, phasePlan)
+	}
+	if !c.Guard {
 		return nil
 	}
-	return s.guard(ctx, prior.Decode(), prior.GuardedDatabase(), phaseFinal)
+	noPrivate := &privateState{}
+	for _, candidate := range s.guards.unseen() {
+		old := candidate.state.Decode()
+		related := c.MayCountTheSame(old.Record) || s.stillGuards(old, old.Record, noPrivate) != nil
+		if related && candidate.staysUnseen(ctx) {
+			diags.Append(s.checkGuard(ctx, old, noPrivate, phasePlan)...)
+		}
+	}
+	return diags
+}
+
+// stillGuards tells whether c's connection leads to the database that a guard's state recorded.
+func (s *session) stillGuards(c *tfmodel.Config, state tfmodel.Record, private *privateState) error {
+	recorded := state.GuardedDatabase()
+	now, err := s.locate(c.Databases[0].Key)
+	if err != nil {
+		return fmt.Errorf("%w, %s: %w", errGuardLost, recorded, err)
+	}
+	// Before private state held the location, guarded_database was written without the search path.
+	same := recorded == now.String() || recorded == now.address
+	if len(private.Locations) > 0 {
+		recorded = private.Locations[0]
+		same = recorded == now.String()
+	}
+	if !same {
+		return fmt.Errorf("%w, %s: its connection has moved, and now leads to %s", errGuardLost, recorded, now)
+	}
+	return nil
+}
+
+// recordGuardLocation completes the private state of a guard that was created without it.
+func (s *session) recordGuardLocation(guard *tfmodel.Config, private *privateState) {
+	now, err := s.locate(guard.Databases[0].Key)
+	if err == nil && s.stillGuards(guard, guard.Record, private) == nil {
+		private.Locations = []string{now.String()}
+	}
+}
+
+// checkGuard runs a guard, as it is in state, against the database that it recorded.
+func (s *session) checkGuard(ctx context.Context, guard *tfmodel.Config, private *privateState, at phase) diag.Diagnostics {
+	var o outcome
+	switch err := s.stillGuards(guard, guard.Record, private); {
+	case err != nil:
+		o = failedOutcome(guard, err)
+	case at == phasePlan:
+		o = s.run(ctx, guard, nil)
+	default:
+		o = s.wait(ctx, guard, nil, nil)
+	}
+	return s.reportGuard(ctx, guard, o, at)
+}
+
+func (s *session) reportGuard(ctx context.Context, guard *tfmodel.Config, o outcome, at phase) diag.Diagnostics {
+	return s.report(ctx, guard, o, guard.Response(o.Status()), at)
+}
+
+// destroy needs no database, unless the resource is a guard.
+func (s *session) destroy(ctx context.Context, prior tfmodel.Record, private *privateState) diag.Diagnostics {
+	if !prior.IsGuard() {
+		return nil
+	}
+	s.guards.markSeen(prior)
+	return s.checkGuard(ctx, prior.Decode(), private, phaseFinal)
 }
 
 // createOrUpdateGuard records which database a new guard stands before. An edit never moves it.
-func (s *session) createOrUpdateGuard(c *tfmodel.Config, state tftypes.Value, _ *privateState) (tftypes.Value, diag.Diagnostics) {
-	location := c.GuardedDatabase()
-	if location == "" {
-		databases, err := s.databases(c)
-		if err != nil {
-			return state, diag.Diagnostics{errorAt("Destroy guard has no database: "+c.Name, err)}
-		}
-		location = databases[0].Location()
+func (s *session) createOrUpdateGuard(c *tfmodel.Config, state tftypes.Value, private *privateState) (tftypes.Value, diag.Diagnostics) {
+	if c.IsGuard() {
+		return c.Draft().Guarding(c.GuardedDatabase()).Value(), nil
 	}
-	return c.Draft().Guarding(location).Value(), nil
+	database := c.Databases[0]
+	now, err := s.locate(database.Key)
+	if err != nil {
+		return state, diag.Diagnostics{errorAt("Destroy guard has no database: "+c.Name, database.At.Wrap(err))}
+	}
+	*private = privateState{Locations: []string{now.String()}}
+	return c.Draft().Guarding(now.String()).Value(), nil
 }

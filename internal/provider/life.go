@@ -20,6 +20,10 @@ type assertion struct{ kind }
 func (a assertion) refresh(ctx context.Context, state tftypes.Value, private *privateState) (tftypes.Value, diag.Diagnostics) {
 	s, prior := a.session(), a.Record(state)
 	c := prior.Decode()
+	if c.Guard {
+		s.recordGuardLocation(c, private)
+		return state, nil
+	}
 	if c.SkipsRecheck(prior.Status()) {
 		return state, nil
 	}

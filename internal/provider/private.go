@@ -9,6 +9,9 @@ import (
 // refresh that finds nothing new must leave it as it is, or saved plans go stale. Fields that earlier versions
 // wrote are dropped.
 type privateState struct {
+	// Locations are where the resource's databases were when a guard was created, or when an assertion with
+	// recheck = "on_change" last ran. A state that lacks them gets them at its next refresh.
+	Locations []string `json:"locations,omitempty"`
 	// ReplacedGuard is set in a plan only: see guardRegistry.
 	ReplacedGuard string `json:"replaced_guard,omitempty"`
 }

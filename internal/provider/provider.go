@@ -75,7 +75,9 @@ func (p *Provider) Configure(_ context.Context, req provider.ConfigureRequest, r
 	settings := tfmodel.DecodeProvider(req.Config.Raw)
 	s, err := newSession(settings, "terraform-provider-rowcount/"+p.version)
 	resp.Diagnostics = invalidSettings(append(settings.Errors, err)...)
-	p.session.Swap(s).close()
+	if err == nil {
+		p.session.Swap(s).close()
+	}
 }
 
 // DataSources lists them.

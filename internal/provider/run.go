@@ -26,6 +26,10 @@ func outcomeOf(m measurement, start time.Time) outcome {
 	return outcome{tfmodel.Run{Verdict: m.Verdict, Measured: m.Measured}, time.Since(start)}
 }
 
+func failedOutcome(c *tfmodel.Config, err error) outcome {
+	return outcome{Run: tfmodel.Run{Verdict: gate.Failure(c.Name, err)}}
+}
+
 // measure is the one place where a check or a comparison is run. The baseline may be nil.
 func (s *session) measure(ctx context.Context, c *tfmodel.Config, baseline *decimal.Decimal) measurement {
 	databases, err := s.databases(c)

@@ -96,6 +96,9 @@ func (s server) UpgradeResourceState(_ context.Context, req *tfprotov6.UpgradeRe
 	if err != nil {
 		return nil, err
 	}
+	if record := a.Record(state); record.IsGuard() {
+		a.session().guards.add(record)
+	}
 	wire, err := tfprotov6.NewDynamicValue(a.Type, state)
 	if err != nil {
 		return nil, err

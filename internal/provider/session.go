@@ -21,18 +21,22 @@ type session struct {
 	application string
 	junit       *report.JUnit
 	refreshed   refreshCache
+	guards      guardRegistry
 
 	mu   sync.Mutex
 	open map[string]*query.Database
 }
 
-func newSession(settings tfmodel.Provider, application string) (s *session, err error) {
-	s = &session{settings: settings, application: application, open: map[string]*query.Database{}}
-	if settings.ReportDir != "" {
-		if s.junit, err = report.NewJUnit(settings.ReportDir); err != nil {
-			return s, fmt.Errorf("report_dir: %w", err)
-		}
+func newSession(settings tfmodel.Provider, application string) (*session, error) {
+	s := &session{settings: settings, application: application, open: map[string]*query.Database{}}
+	if settings.ReportDir == "" {
+		return s, nil
 	}
+	junit, err := report.NewJUnit(settings.ReportDir)
+	if err != nil {
+		return nil, fmt.Errorf("report_dir: %w", err)
+	}
+	s.junit = junit
 	return s, nil
 }
 
@@ -51,22 +55,38 @@ func (s *session) overrideReason(c *tfmodel.Config) string {
 
 func (s *session) overridden(c *tfmodel.Config) bool { return s.overrideReason(c) != "" }
 
+// databaseSettings gives settings in which at least the location is known.
+func (s *session) databaseSettings(key string) (tfmodel.Database, error) {
+	d, listed := s.settings.Databases[key]
+	switch {
+	case listed && !d.LocationKnown, !listed && s.settings.MoreUnknown:
+		return tfmodel.Database{}, errUnknownDatabase
+	case !listed:
+		return tfmodel.Database{}, fmt.Errorf("database %q is not a key of the provider's databases (%s)", key, s.databaseKeys())
+	case d.URL == "" && key == "":
+		return tfmodel.Database{}, fmt.Errorf("the provider has no url; set it or ROWCOUNT_URL, or set database to a key of databases (%s)", s.databaseKeys())
+	}
+	return d, nil
+}
+
+func (s *session) databaseKeys() string {
+	named := maps.Clone(s.settings.Databases)
+	delete(named, "")
+	return sqltext.Listed(named)
+}
+
 func (s *session) database(key string) (*query.Database, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if db := s.open[key]; db != nil {
 		return db, nil
 	}
-	d, listed := s.settings.Databases[key]
-	keys := maps.Clone(s.settings.Databases)
-	delete(keys, "")
-	switch {
-	case listed && !d.Known, !listed && s.settings.MoreUnknown:
+	d, err := s.databaseSettings(key)
+	if err != nil {
+		return nil, err
+	}
+	if !d.Known {
 		return nil, errUnknownDatabase
-	case !listed:
-		return nil, fmt.Errorf("database %q is not a key of the provider's databases (%s)", key, sqltext.Listed(keys))
-	case d.URL == "" && key == "":
-		return nil, fmt.Errorf("the provider has no url; set it or ROWCOUNT_URL, or set database to a key of databases (%s)", sqltext.Listed(keys))
 	}
 	d.Application = s.application
 	db, err := connect.Open(d.Settings)

@@ -74,7 +74,8 @@ type Provider struct {
 // Database is one database's settings.
 type Database struct {
 	connect.Settings
-	Known bool
+	// Known says that every setting is, and LocationKnown that those are which say where the database is.
+	Known, LocationKnown bool
 }
 
 // DecodeProvider reads the settings and the environment, and checks all that can be checked offline.
@@ -122,7 +123,9 @@ func (r *reader) database() Database {
 		CAPEM: r.raw("ca_pem"), ClientCertPEM: r.raw("client_cert_pem"), ClientKeyPEM: r.raw("client_key_pem"),
 		MaxConnections: r.intAtLeast("max_connections", 1), Timeout: r.duration("timeout"), RowSecurity: r.flag("row_security"),
 	}}
+	d.LocationKnown = r.known("url")
 	if ssh := r.block("ssh"); ssh != nil {
+		d.LocationKnown = d.LocationKnown && ssh.known("host", "port")
 		d.SSH = &connect.SSH{
 			Host: strings.TrimSpace(ssh.raw("host")), Port: ssh.intAtLeast("port", 1), User: ssh.raw("user"),
 			PrivateKey: ssh.raw("private_key"), HostKey: ssh.raw("host_key"),

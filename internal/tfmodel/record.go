@@ -47,6 +47,16 @@ func (rec Record) Baseline() *decimal.Decimal {
 // GuardedDatabase is guarded_database in a state or plan. It is "" for anything but a destroy guard.
 func (rec Record) GuardedDatabase() string { return as[string](rec.values[guardedDatabase]) }
 
+// IsGuard reports a state or plan of a destroy guard that has recorded its database.
+func (rec Record) IsGuard() bool { return rec.GuardedDatabase() != "" }
+
+// MayCountTheSame reports a check of the same table or query as another, as far as that is known.
+func (rec Record) MayCountTheSame(other Record) bool {
+	return !slices.ContainsFunc([]string{"database", "schema", "table", "sql"}, func(name string) bool {
+		return rec.values[name].IsKnown() && !same(rec.values[name], other.values[name])
+	})
+}
+
 // Edited reports arguments that differ from those in a state, or may.
 func (rec Record) Edited(prior Record) bool {
 	return !prior.Exists() || slices.ContainsFunc(rec.argumentNames, func(name string) bool { return !same(rec.values[name], prior.values[name]) })
