@@ -24,6 +24,10 @@ func (a assertion) refresh(ctx context.Context, state tftypes.Value, private *pr
 		s.recordGuardLocation(c, private)
 		return state, nil
 	}
+	if c.SkipsRecheck(prior.Status()) && s.moved(c, private) {
+		return pending(c), nil
+	}
+	s.recordLocations(c, private)
 	if c.SkipsRecheck(prior.Status()) {
 		return state, nil
 	}
@@ -78,17 +82,20 @@ func (a assertion) plan(ctx context.Context, state, config tftypes.Value, privat
 	case !c.Known:
 		return c.Draft().Unknown().Value(), replace, diags
 	}
-	planned, preview := s.planResults(ctx, state, c)
+	planned, preview := s.planResults(ctx, state, c, private)
 	return planned, replace, append(diags, preview...)
 }
 
 // planResults runs an assertion whose arguments are known, unless the refresh just did.
-func (s *session) planResults(ctx context.Context, state tftypes.Value, c *tfmodel.Config) (tftypes.Value, diag.Diagnostics) {
+func (s *session) planResults(ctx context.Context, state tftypes.Value, c *tfmodel.Config, private *privateState) (tftypes.Value, diag.Diagnostics) {
 	prior := c.Definition.Record(state)
 	situation := gate.Situation{Prior: prior.Status(), PriorPolicy: c.Policy, Edited: c.Edited(prior), Overridden: s.overridden(c)}
-	if situation.Edited {
+	switch {
+	case situation.Edited:
 		situation.PriorPolicy = prior.Decode().Policy
-	} else if c.SkipsRecheck(situation.Prior) {
+	case c.SkipsRecheck(situation.Prior) && s.moved(c, private):
+		situation.Edited = true
+	case c.SkipsRecheck(situation.Prior):
 		return state, nil
 	}
 	o, refreshed := s.refreshed.take(prior)
@@ -149,5 +156,6 @@ func (a assertion) apply(ctx context.Context, state, plan tftypes.Value, private
 	if changed := d.Differences(c.Record); changed != nil {
 		return state, append(diags, changedSincePlan(c, changed))
 	}
+	s.recordLocations(c, private)
 	return d.Value(), diags
 }

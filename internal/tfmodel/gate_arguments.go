@@ -25,7 +25,7 @@ var gateArguments = args[Config]{
 		"any other error ends it. A wait that runs out is not met, or is an error if its last poll was one.",
 		waitArguments, readWait),
 	enumArg("recheck", "When to run it again. `\"always\"` (default): at every plan, and at apply if it is new, changed or not met. "+
-		"`\"on_change\"`: once it has passed, only when it is edited or triggered.",
+		"`\"on_change\"`: once it has passed, only when it is edited or triggered, or its database is another one.",
 		[]gate.Recheck{gate.Always, gate.OnChange}, func(c *Config, v gate.Recheck) { c.Recheck = v }).onResource(),
 	enumArg("results_at", "When the results of a new or edited resource become known: at `\"apply\"`, or at `\"plan\"` if it is met then. "+
 		"Default: `\"plan\"` with `include_rows` and no `wait`, else `\"apply\"`.",
