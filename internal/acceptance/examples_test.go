@@ -63,7 +63,7 @@ var outputs = map[string]map[string]string{
 }
 
 // testedApart are the examples that a test of their own runs.
-var testedApart = []string{"actions/rowcount_assertion", "baseline", "bastion", "demo", "destroy-guard", "yaml-checks", "yaml-checks/checks"}
+var testedApart = []string{"actions/rowcount_assertion", "after-migration", "baseline", "bastion", "demo", "destroy-guard", "yaml-checks", "yaml-checks/checks"}
 
 func TestExamples(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {

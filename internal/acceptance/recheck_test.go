@@ -1,9 +1,11 @@
 package acceptance
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"terraform-provider-rowcount/internal/clitest"
 	"terraform-provider-rowcount/internal/testdb"
@@ -45,4 +47,40 @@ func TestAComparisonOnChangeRunsAgainOnAnotherTarget(t *testing.T) {
 	p := clitest.New(t, source)
 	p.Config(config, rehearsal.URL()).Apply().OK()
 	p.Config(config, live.URL()).Apply().Fails("Comparison not met")
+}
+
+func TestEachWayOfCheckingAfterAMigrationStopsTheDeploy(t *testing.T) {
+	t.Parallel()
+	for _, table := range []string{"orders", "customers", "plans"} {
+		t.Run(table, func(t *testing.T) {
+			db := loadShop(t, inSQLite(t))
+			p := example(t, db, "after-migration")
+			p.Apply("-var=migrate=true").OK()
+			deploy := p.Attribute("terraform_data.deploy.input")
+			p.Plan("-var=migrate=true").Changes().Says("0 to add, 1 to change")
+			p.Apply(fmt.Sprintf("-var=migrate=%s %s 'delete from %s'", clitest.Program(t, "sqlite3"), db.Name, table)).Fails(table + " has 0 rows")
+			assert.Equal(t, deploy, p.Attribute("terraform_data.deploy.input"))
+		})
+	}
+}
+
+func TestEveryApplyRunsFromASavedPlan(t *testing.T) {
+	db := inSQLite(t)
+	db.Fill("t", 1)
+	db.Fill("copy", 1)
+	p := gated(t, db, `recheck = "every_apply"`)
+	p.Write("comparison.tf", `resource "rowcount_comparison" "c" {
+		recheck    = "every_apply"
+		results_at = "plan"
+		table {
+			name         = "t"
+			target_table = "copy"
+		}
+	}`)
+	p.Apply().OK()
+	p.Apply().OK().Says("2 changed")
+	p.Plan(second, "-out=plan").Changes()
+	db.Fill("t", 0)
+	require.Equal(t, 1, p.Apply("plan").Says("Error: Assertion not met", "inconsistent final plan .* rowcount_comparison.c").Code)
+	assert.Equal(t, release(1), p.Attribute(deployed))
 }

@@ -26,8 +26,9 @@ type Recheck string
 
 // The values of recheck.
 const (
-	Always   Recheck = "always"
-	OnChange Recheck = "on_change"
+	Always     Recheck = "always"
+	OnChange   Recheck = "on_change"
+	EveryApply Recheck = "every_apply"
 )
 
 // Status is the outcome of a gate, now or in state.
@@ -104,7 +105,7 @@ const (
 // state; so a prior failure plans an update even when the assertion is met by now.
 func (p Policy) Plan(s Situation) Plan {
 	switch {
-	case !s.Edited && s.Now == s.Prior && !p.FailsApply(s.Prior):
+	case p.Recheck != EveryApply && !s.Edited && s.Now == s.Prior && !p.FailsApply(s.Prior):
 		return NoChange
 	case !p.EarlyResults:
 		return Unknown

@@ -10,6 +10,7 @@ func TestPlan(t *testing.T) {
 	late := Policy{OnUnmet: Fail, OnError: Fail}
 	early := Policy{OnUnmet: Fail, OnError: Fail, EarlyResults: true}
 	warns := Policy{OnUnmet: Warn, OnError: Warn, EarlyResults: true}
+	every := Policy{OnUnmet: Fail, OnError: Fail, Recheck: EveryApply}
 	for name, tc := range map[string]struct {
 		Policy
 		Situation
@@ -17,6 +18,7 @@ func TestPlan(t *testing.T) {
 	}{
 		"new":                            {late, Situation{Edited: true, Now: Met}, Unknown},
 		"still met":                      {late, Situation{Prior: Met, Now: Met}, NoChange},
+		"still met, at every apply":      {every, Situation{Prior: Met, Now: Met}, Unknown},
 		"no longer met":                  {late, Situation{Prior: Met, Now: Unmet}, Unknown},
 		"mended since the refresh":       {late, Situation{Prior: Unmet, Now: Met}, Unknown},
 		"database was unknown":           {warns, Situation{Prior: Pending, Now: Met}, KnownAtPlan},

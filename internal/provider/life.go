@@ -121,8 +121,9 @@ func (s *session) planResults(ctx context.Context, state tftypes.Value, c *tfmod
 
 func knownAtPlan(c *tfmodel.Config, o outcome) tftypes.Value {
 	d := c.Draft().With(o.Run).Unknown(tfmodel.BaselineCount, tfmodel.Polls)
-	if c.Wait != nil {
-		d = d.Unknown(tfmodel.Summary) // it may come to tell of the wait
+	// The summary may come to tell of a wait. And a plan in which nothing differs from the state is no update.
+	if c.Wait != nil || c.Recheck == gate.EveryApply {
+		d = d.Unknown(tfmodel.Summary)
 	}
 	return d.Value()
 }

@@ -25,8 +25,9 @@ var gateArguments = args[Config]{
 		"any other error ends it. A wait that runs out is not met, or is an error if its last poll was one.",
 		waitArguments, readWait),
 	enumArg("recheck", "When to run it again. `\"always\"` (default): at every plan, and at apply if it is new, changed or not met. "+
+		"`\"every_apply\"`: also at every apply, after what it depends on and from a saved plan; every plan then shows an update. "+
 		"`\"on_change\"`: once it has passed, only when it is edited or triggered, or its database is another one.",
-		[]gate.Recheck{gate.Always, gate.OnChange}, func(c *Config, v gate.Recheck) { c.Recheck = v }).onResource(),
+		[]gate.Recheck{gate.Always, gate.EveryApply, gate.OnChange}, func(c *Config, v gate.Recheck) { c.Recheck = v }).onResource(),
 	enumArg("results_at", "When the results of a new or edited resource become known: at `\"apply\"`, or at `\"plan\"` if it is met then. "+
 		"Default: `\"plan\"` with `include_rows` and no `wait`, else `\"apply\"`.",
 		[]string{"plan", "apply"}, func(c *Config, v string) { c.EarlyResults = v == "plan" }).onResource(),
