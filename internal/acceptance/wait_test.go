@@ -1,7 +1,9 @@
 package acceptance
 
 import (
+	"bytes"
 	"fmt"
+	"os"
 	"testing"
 	"time"
 
@@ -77,4 +79,15 @@ func TestCtrlCEndsTheQueryOnTheServer(t *testing.T) {
 		plan.Wait().Exits(1)
 		assert.Eventually(t, func() bool { return db.Running(marker) == 0 }, patience, tick)
 	}, testdb.Postgres, testdb.MySQL, testdb.Trino)
+}
+
+func TestAWaitThatWasUnmetFailsWhenTheDatabaseThenGoesAway(t *testing.T) {
+	db := inSQLite(t)
+	db.Fill("t", 0)
+	p := gated(t, db, "on_error = \"warn\"\n wait { interval = \"20ms\" }").Set("TF_LOG_PROVIDER", "info")
+	apply := p.Start("apply", "-auto-approve")
+	apply.Await("poll 1: t has 0 rows")
+	require.NoError(t, os.WriteFile(db.Name, bytes.Repeat([]byte("not a database"), 100), 0o600))
+	apply.Wait().Fails("Assertion not met: t .*then it could not be checked")
+	assert.Empty(t, p.Attribute(deployed))
 }

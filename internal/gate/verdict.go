@@ -46,3 +46,9 @@ func (v Verdict) Status() Status {
 	}
 	return Unmet
 }
+
+// annotate adds a note to the summary's first line.
+func (v *Verdict) annotate(note string) {
+	headline := v.Headline()
+	v.Summary = headline + " (" + note + ")" + v.Summary[len(headline):]
+}

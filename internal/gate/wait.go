@@ -3,7 +3,6 @@ package gate
 import (
 	"context"
 	"fmt"
-	"strings"
 	"time"
 )
 
@@ -20,6 +19,9 @@ type Wait struct {
 // DefaultWait is an empty wait block.
 var DefaultWait = Wait{Interval: 5 * time.Second, Timeout: 10 * time.Minute, Consecutive: 1}
 
+// NeedsSeveralPolls reports a wait that one passing run does not satisfy.
+func (w Wait) NeedsSeveralPolls() bool { return w.Consecutive > 1 || w.Continue && w.MaxAttempts > 1 }
+
 // lastPollGrace lets a poll that starts at the deadline finish.
 const lastPollGrace = 2 * time.Second
 
@@ -32,7 +34,8 @@ type Result[T any] struct {
 // Poller runs one gate until its wait ends.
 type Poller[T any] struct {
 	Wait
-	Name string
+	Name   string
+	Policy Policy
 	// Run runs the gate once.
 	Run func(context.Context) Result[T]
 	// Retryable reports an error that may go away with time.
@@ -47,7 +50,8 @@ type Poller[T any] struct {
 func (p Poller[T]) Poll(ctx context.Context) Result[T] {
 	start := time.Now()
 	deadline := start.Add(p.Timeout)
-	var last Result[T]
+	// answered is the last result that was not an error.
+	var last, answered *Result[T]
 	streak := 0
 	for attempt := 1; ; attempt++ {
 		limited, cancel := context.WithDeadline(ctx, deadline.Add(lastPollGrace))
@@ -60,13 +64,16 @@ func (p Poller[T]) Poll(ctx context.Context) Result[T] {
 		case cutOff && attempt == 1:
 			return p.failure(fmt.Errorf("the wait timed out after %s, in the middle of a query", p.Timeout))
 		case cutOff:
-			return p.giveUp(last, attempt-1, 0, start)
+			return p.giveUp(p.deciding(*last, answered), attempt-1, 0, start)
 		}
 		p.AfterPoll(attempt, result)
-		last = result
+		last = &result
+		if result.Err == nil {
+			answered = last
+		}
 		switch {
 		case result.Err != nil && !p.Retryable(result.Err):
-			return result
+			return p.deciding(result, answered)
 		case result.Passed:
 			streak++
 		default:
@@ -77,7 +84,7 @@ func (p Poller[T]) Poll(ctx context.Context) Result[T] {
 			return result
 		}
 		if final {
-			return p.giveUp(result, attempt, streak, start)
+			return p.giveUp(p.deciding(result, answered), attempt, streak, start)
 		}
 		p.BeforePause()
 		select {
@@ -89,6 +96,19 @@ func (p Poller[T]) Poll(ctx context.Context) Result[T] {
 }
 
 func (p Poller[T]) failure(err error) Result[T] { return Result[T]{Verdict: Failure(p.Name, err)} }
+
+// deciding is the last result, unless that is an error which on_error would let through more easily than on_unmet.
+// A server that dies must not open a gate that was shut for as long as the server answered.
+func (p Poller[T]) deciding(last Result[T], answered *Result[T]) Result[T] {
+	onError := p.Policy.Response(Errored)
+	if last.Err == nil || answered == nil || Stricter(onError, p.Policy.OnUnmet) == onError {
+		return last
+	}
+	unmet := *answered
+	unmet.Passed = false
+	unmet.annotate("then it could not be checked: " + last.Err.Error())
+	return unmet
+}
 
 // giveUp turns the last result into that of a wait that ran out.
 func (p Poller[T]) giveUp(result Result[T], attempts, streak int, start time.Time) Result[T] {
@@ -103,8 +123,7 @@ func (p Poller[T]) giveUp(result Result[T], attempts, streak int, start time.Tim
 	if result.Err != nil {
 		result.Err = fmt.Errorf("%w (%s)", result.Err, note)
 	}
-	headline := result.Headline()
-	result.Summary = headline + " (" + note + ")" + strings.TrimPrefix(result.Summary, headline)
+	result.annotate(note)
 	result.Passed = false
 	return result
 }

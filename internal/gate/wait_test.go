@@ -28,8 +28,9 @@ func scriptedPoller(script string, w Wait) Poller[int] {
 	w.Consecutive = max(w.Consecutive, 1)
 	polls := 0
 	return Poller[int]{
-		Wait: w,
-		Name: "it",
+		Wait:   w,
+		Name:   "it",
+		Policy: Policy{OnUnmet: Fail, OnError: Fail},
 		Run: func(ctx context.Context) Result[int] {
 			step := script[polls]
 			polls++
@@ -81,4 +82,28 @@ func TestCancellingEndsAPause(t *testing.T) {
 	poller := scriptedPoller("-", Wait{})
 	poller.BeforePause = cancel
 	assert.ErrorIs(t, poller.Poll(ctx).Err, context.Canceled)
+}
+
+func TestAnErrorAfterAnAnswerTakesTheStricterResponse(t *testing.T) {
+	for _, tc := range []struct {
+		script           string
+		onUnmet, onError Response
+		want             Status
+	}{
+		{"--?", Fail, Warn, Unmet},
+		{"-!", Fail, Continue, Unmet},
+		{"+??", Fail, Warn, Unmet},
+		{"-?~", Warn, Continue, Unmet},
+		{"???", Fail, Warn, Errored},
+		{"--?", Warn, Fail, Errored},
+		{"--?", Warn, Warn, Errored},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			poller := scriptedPoller(tc.script, Wait{MaxAttempts: 3, Consecutive: 2})
+			poller.Policy = Policy{OnUnmet: tc.onUnmet, OnError: tc.onError}
+			result := poller.Poll(t.Context())
+			assert.Equal(t, tc.want, result.Status(), "%+v", tc)
+			assert.Contains(t, result.Summary, "could not be checked")
+		})
+	}
 }

@@ -65,6 +65,7 @@ func (s *session) wait(ctx context.Context, c *tfmodel.Config, baseline *decimal
 	poller := gate.Poller[tfmodel.Measured]{
 		Wait:        *c.Wait,
 		Name:        c.Name,
+		Policy:      c.Policy,
 		Run:         func(ctx context.Context) measurement { return s.measure(ctx, c, baseline) },
 		Retryable:   engine.Transient,
 		BeforePause: func() { s.closeIdle(c) },
