@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -90,4 +91,19 @@ func TestAWaitThatWasUnmetFailsWhenTheDatabaseThenGoesAway(t *testing.T) {
 	require.NoError(t, os.WriteFile(db.Name, bytes.Repeat([]byte("not a database"), 100), 0o600))
 	apply.Wait().Fails("Assertion not met: t .*then it could not be checked")
 	assert.Empty(t, p.Attribute(deployed))
+}
+
+func TestOneGoodRefreshDoesNotStandInForConsecutivePolls(t *testing.T) {
+	db := inSQLite(t)
+	db.Fill("t", 1)
+	p := gated(t, db, "wait {\n interval = \"10ms\"\n consecutive = 3\n max_attempts = 3\n}")
+	p.Apply().OK()
+	db.Fill("t", 0)
+	p.Apply().Fails("gave up after 3 polls")
+	db.Fill("t", 1)
+	p.Apply("-refresh-only").OK()
+	assert.Equal(t, "false", p.Attribute("rowcount_assertion.a.passed"))
+	p.Apply().OK().Says("1 changed")
+	assert.Equal(t, 3, strings.Count(p.Attribute("rowcount_assertion.a.polls"), `"passed":true`))
+	p.Plan().OK()
 }

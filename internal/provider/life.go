@@ -40,8 +40,12 @@ func (a assertion) refresh(ctx context.Context, state tftypes.Value, private *pr
 	}
 	refreshed := state
 	d := s.stateAfterRun(c, o, prior.Baseline(), prior).Keeping(prior, tfmodel.Polls)
-	// The same results in other words are not worth a new version of the state.
-	if !slices.Equal(d.Differences(prior), []string{tfmodel.Summary}) {
+	switch {
+	case o.Passed && prior.Status() != gate.Met && c.Wait != nil && c.Wait.NeedsSeveralPolls():
+		// One good run is not the pass that the wait asks for. The failure stays, so that the apply waits.
+	case slices.Equal(d.Differences(prior), []string{tfmodel.Summary}):
+		// The same results in other words are not worth a new version of the state.
+	default:
 		refreshed = d.Value()
 	}
 	s.refreshed.put(a.Record(refreshed), o)
