@@ -34,6 +34,10 @@ func failure(c *tfmodel.Config, v gate.Verdict, response gate.Response, at phase
 	case response != gate.Fail:
 	case override != "":
 		next = overriddenBy(override)
+	case at == phasePreview && v.Err == nil && c.UsesBaseline():
+		// Terraform does not tell a provider of -replace, and drops the warnings of the plan that follows from it.
+		next = "If this run has -replace for the assertion, the new level is accepted as its baseline, and only its other limits apply. " +
+			"Without -replace, it must pass when the apply checks again."
 	case at == phasePreview && c.Wait != nil:
 		next = "The apply will wait for it."
 	case at == phasePreview:

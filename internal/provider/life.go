@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -18,12 +19,18 @@ type assertion struct{ kind }
 
 // refresh says nothing and never fails, because it also runs before a destroy and on arguments about to change.
 func (a assertion) refresh(ctx context.Context, state tftypes.Value, private *privateState) (tftypes.Value, diag.Diagnostics) {
-	s, prior := a.session(), a.Record(state)
-	c := prior.Decode()
+	s, c := a.session(), a.Record(state).Decode()
 	if c.Guard {
 		s.recordGuardLocation(c, private)
 		return state, nil
 	}
+	refreshed, diags := s.refreshResults(ctx, state, c, private)
+	noteBaseline(c, a.Record(refreshed), private)
+	return refreshed, diags
+}
+
+func (s *session) refreshResults(ctx context.Context, state tftypes.Value, c *tfmodel.Config, private *privateState) (tftypes.Value, diag.Diagnostics) {
+	prior := c.Record
 	if c.SkipsRecheck(prior.Status()) && s.moved(c, private) {
 		return pending(c), nil
 	}
@@ -31,7 +38,7 @@ func (a assertion) refresh(ctx context.Context, state tftypes.Value, private *pr
 	if c.SkipsRecheck(prior.Status()) {
 		return state, nil
 	}
-	o := s.run(ctx, c, prior.Baseline())
+	o := s.run(ctx, c, currentBaseline(prior))
 	switch {
 	case ctx.Err() != nil:
 		return state, interrupted(c)
@@ -48,7 +55,7 @@ func (a assertion) refresh(ctx context.Context, state tftypes.Value, private *pr
 	default:
 		refreshed = d.Value()
 	}
-	s.refreshed.put(a.Record(refreshed), o)
+	s.refreshed.put(c.Definition.Record(refreshed), o)
 	return refreshed, nil
 }
 
@@ -103,8 +110,11 @@ func (s *session) planResults(ctx context.Context, state tftypes.Value, c *tfmod
 		return state, nil
 	}
 	o, refreshed := s.refreshed.take(prior)
-	if situation.Edited || !refreshed {
-		o = s.run(ctx, c, prior.Baseline())
+	switch {
+	case situation.Edited:
+		o = s.run(ctx, c, baselinesToMeet(c, prior, private))
+	case !refreshed:
+		o = s.run(ctx, c, currentBaseline(prior))
 	}
 	if errors.Is(o.Err, errUnknownDatabase) {
 		return c.Draft().Unknown().Value(), nil
@@ -125,8 +135,9 @@ func (s *session) planResults(ctx context.Context, state tftypes.Value, c *tfmod
 
 func knownAtPlan(c *tfmodel.Config, o outcome) tftypes.Value {
 	d := c.Draft().With(o.Run).Unknown(tfmodel.BaselineCount, tfmodel.Polls)
-	// The summary may come to tell of a wait. And a plan in which nothing differs from the state is no update.
-	if c.Wait != nil || c.Recheck == gate.EveryApply {
+	// The summary may come to tell of a wait, or of another baseline. And under every_apply something must be
+	// unknown, because a plan in which nothing differs from the state is no update.
+	if c.Wait != nil || c.UsesBaseline() || c.Recheck == gate.EveryApply {
 		d = d.Unknown(tfmodel.Summary)
 	}
 	return d.Value()
@@ -147,19 +158,22 @@ func (a assertion) apply(ctx context.Context, state, plan tftypes.Value, private
 	if c.Guard {
 		return s.createOrUpdateGuard(c, state, private)
 	}
-	baseline := prior.Baseline()
-	o := s.wait(ctx, c, baseline, nil)
+	baselines := baselinesToMeet(c, prior, private)
+	o := s.wait(ctx, c, baselines, nil)
+	// Unless it passes, the next run is judged against the same baseline as this one.
+	baseline := cmp.Or(o.Baseline, baselines[0])
+	private.BaselineBeforeRefresh = nil
 	diags := s.report(ctx, c, o, c.Response(o.Status()), phaseFinal)
 	// After a failure, the old arguments stay in state, so that the edit is planned again.
 	if diags.HasError() && (c.Edited(prior) || ctx.Err() != nil) {
-		return state, diags
+		return prior.WithBaseline(baseline), diags
 	}
 	if diags.HasError() {
 		return s.stateAfterRun(c, o, baseline, prior).Value(), diags
 	}
 	d := s.stateAfterRun(c, o, baseline, c.Record)
 	if changed := d.Differences(c.Record); changed != nil {
-		return state, append(diags, changedSincePlan(c, changed))
+		return prior.WithBaseline(baseline), append(diags, changedSincePlan(c, changed))
 	}
 	s.recordLocations(c, private)
 	return d.Value(), diags

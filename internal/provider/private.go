@@ -3,6 +3,8 @@ package provider
 import (
 	"encoding/json"
 	"fmt"
+
+	"github.com/shopspring/decimal"
 )
 
 // privateState is what Terraform keeps of a resource beside its attributes. It is saved with the state, so a
@@ -12,6 +14,8 @@ type privateState struct {
 	// Locations are where the resource's databases were when a guard was created, or when an assertion with
 	// recheck = "on_change" last ran. A state that lacks them gets them at its next refresh.
 	Locations []string `json:"locations,omitempty"`
+	// BaselineBeforeRefresh is what baseline_count was before a refresh moved it: see baselinesToMeet.
+	BaselineBeforeRefresh *decimal.Decimal `json:"baseline_before_refresh,omitempty"`
 	// ReplacedGuard is set in a plan only: see guardRegistry.
 	ReplacedGuard string `json:"replaced_guard,omitempty"`
 }

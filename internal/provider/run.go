@@ -9,8 +9,10 @@ import (
 
 	"github.com/shopspring/decimal"
 
+	"terraform-provider-rowcount/internal/check"
 	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/gate"
+	"terraform-provider-rowcount/internal/query"
 	"terraform-provider-rowcount/internal/tfmodel"
 )
 
@@ -30,8 +32,9 @@ func failedOutcome(c *tfmodel.Config, err error) outcome {
 	return outcome{Run: tfmodel.Run{Verdict: gate.Failure(c.Name, err)}}
 }
 
-// measure is the one place where a check or a comparison is run. The baseline may be nil.
-func (s *session) measure(ctx context.Context, c *tfmodel.Config, baseline *decimal.Decimal) measurement {
+// measure is the one place where a check or a comparison is run. A check must pass against each baseline, of
+// which there may be none.
+func (s *session) measure(ctx context.Context, c *tfmodel.Config, baselines []*decimal.Decimal) measurement {
 	databases, err := s.databases(c)
 	// A state may hold arguments that this version refuses; running half of them could pass by mistake.
 	if err := errors.Join(append(c.Errors, err)...); err != nil {
@@ -41,23 +44,39 @@ func (s *session) measure(ctx context.Context, c *tfmodel.Config, baseline *deci
 		o := c.Comparison.Run(ctx, databases[0], databases[1])
 		return measurement{Verdict: o.Verdict, Measured: tfmodel.Measured{Comparison: &o}}
 	}
-	o := c.Check.Run(ctx, databases[0], baseline)
-	return measurement{Verdict: o.Verdict, Measured: tfmodel.Measured{Check: &o}}
+	if len(baselines) == 0 {
+		return measureCheck(ctx, c.Check, databases[0], nil)
+	}
+	first := measureCheck(ctx, c.Check, databases[0], baselines[0])
+	if !first.Passed {
+		return first
+	}
+	for _, baseline := range baselines[1:] {
+		if other := measureCheck(ctx, c.Check, databases[0], baseline); !other.Passed {
+			return other
+		}
+	}
+	return first
+}
+
+func measureCheck(ctx context.Context, spec *check.Spec, db *query.Database, baseline *decimal.Decimal) measurement {
+	o := spec.Run(ctx, db, baseline)
+	return measurement{Verdict: o.Verdict, Measured: tfmodel.Measured{Check: &o, Baseline: baseline}}
 }
 
 // run runs a gate once, whatever its wait block says.
-func (s *session) run(ctx context.Context, c *tfmodel.Config, baseline *decimal.Decimal) outcome {
+func (s *session) run(ctx context.Context, c *tfmodel.Config, baselines []*decimal.Decimal) outcome {
 	start := time.Now()
-	return outcomeOf(s.measure(ctx, c, baseline), start)
+	return outcomeOf(s.measure(ctx, c, baselines), start)
 }
 
 // wait runs a gate, and polls if it asks for that. Progress may be nil.
-func (s *session) wait(ctx context.Context, c *tfmodel.Config, baseline *decimal.Decimal, progress func(string)) outcome {
+func (s *session) wait(ctx context.Context, c *tfmodel.Config, baselines []*decimal.Decimal, progress func(string)) outcome {
 	if progress == nil {
 		progress = func(string) {}
 	}
 	if c.Wait == nil {
-		o := s.run(ctx, c, baseline)
+		o := s.run(ctx, c, baselines)
 		progress(o.Summary)
 		return o
 	}
@@ -66,7 +85,7 @@ func (s *session) wait(ctx context.Context, c *tfmodel.Config, baseline *decimal
 		Wait:        *c.Wait,
 		Name:        c.Name,
 		Policy:      c.Policy,
-		Run:         func(ctx context.Context) measurement { return s.measure(ctx, c, baseline) },
+		Run:         func(ctx context.Context) measurement { return s.measure(ctx, c, baselines) },
 		Retryable:   engine.Transient,
 		BeforePause: func() { s.closeIdle(c) },
 		AfterPoll: func(attempt int, m measurement) {

@@ -58,3 +58,6 @@ func (c *Config) defaultOnUnmet(r *reader, expects bool) {
 		c.OnUnmet = gate.Continue
 	}
 }
+
+// UsesBaseline reports a check with max_drop_percent or max_growth_percent.
+func (c *Config) UsesBaseline() bool { return c.Check != nil && c.Check.Drift != check.Drift{} }

@@ -44,6 +44,14 @@ func (rec Record) Baseline() *decimal.Decimal {
 	return r.decimal(BaselineCount)
 }
 
+// WithBaseline is the same state with another baseline_count, unless that is nil.
+func (rec Record) WithBaseline(baseline *decimal.Decimal) tftypes.Value {
+	if !rec.Exists() {
+		return null(rec.Type)
+	}
+	return Draft{&Config{Record: rec}, maps.Clone(rec.values)}.WithBaseline(baseline).Value()
+}
+
 // GuardedDatabase is guarded_database in a state or plan. It is "" for anything but a destroy guard.
 func (rec Record) GuardedDatabase() string { return as[string](rec.values[guardedDatabase]) }
 

@@ -5,6 +5,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"github.com/shopspring/decimal"
+
 	"terraform-provider-rowcount/internal/check"
 	"terraform-provider-rowcount/internal/compare"
 	"terraform-provider-rowcount/internal/gate"
@@ -21,6 +23,8 @@ type Run struct {
 type Measured struct {
 	Check      *check.Outcome
 	Comparison *compare.Outcome
+	// Baseline is what the check was judged against, or nil.
+	Baseline *decimal.Decimal
 }
 
 // Poll is one attempt of a wait.
