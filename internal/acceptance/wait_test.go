@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -106,4 +107,18 @@ func TestOneGoodRefreshDoesNotStandInForConsecutivePolls(t *testing.T) {
 	p.Apply().OK().Says("1 changed")
 	assert.Equal(t, 3, strings.Count(p.Attribute("rowcount_assertion.a.polls"), `"passed":true`))
 	p.Plan().OK()
+}
+
+func TestASignalEndsTheQueryOfAnApplyThatIsStillPlanning(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
+		for _, signal := range []syscall.Signal{syscall.SIGINT} {
+			marker := testdb.Unique("marker")
+			p := clitest.New(t, db).Config("resource \"rowcount_assertion\" \"a\" {\n sql = %q\n value_column = %q\n}", db.Endless(marker), marker)
+			apply := p.Start("apply", "-auto-approve")
+			require.Eventually(t, func() bool { return db.Running(marker) == 1 }, patience, tick)
+			apply.Signal(signal)
+			require.Eventually(t, func() bool { return db.Running(marker) == 0 }, patience, tick, signal.String())
+			assert.Equal(t, 1, apply.Wait().Code)
+		}
+	}, testdb.Postgres, testdb.MySQL, testdb.Trino)
 }

@@ -1,12 +1,12 @@
 package clitest
 
 import (
-	"os"
 	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -26,6 +26,7 @@ type Process struct {
 func (p *Project) Start(args ...string) *Process {
 	p.t.Helper()
 	process := &Process{cmd: p.Command(args...), t: p.t}
+	process.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // for Signal
 	process.cmd.Stdout, process.cmd.Stderr = process, process
 	require.NoError(p.t, process.cmd.Start())
 	p.t.Cleanup(func() { _ = process.cmd.Process.Kill() })
@@ -55,7 +56,12 @@ func (p *Process) Await(text string) {
 }
 
 // Interrupt is Ctrl-C.
-func (p *Process) Interrupt() { require.NoError(p.t, p.cmd.Process.Signal(os.Interrupt)) }
+func (p *Process) Interrupt() { p.Signal(syscall.SIGINT) }
+
+// Signal reaches the CLI and its providers, as one from a terminal or a CI runner does.
+func (p *Process) Signal(signal syscall.Signal) {
+	require.NoError(p.t, syscall.Kill(-p.cmd.Process.Pid, signal))
+}
 
 // Wait waits for the end.
 func (p *Process) Wait() Run {

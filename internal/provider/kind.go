@@ -32,6 +32,8 @@ func (k kind) validate(config tftypes.Value) diag.Diagnostics {
 
 // once serves the kinds that keep nothing from one run to the next. Progress may be nil.
 func (k kind) once(ctx context.Context, config tftypes.Value, progress func(string)) (tftypes.Value, diag.Diagnostics) {
+	ctx, done := k.provider.interruptible(ctx)
+	defer done()
 	s, c := k.session(), k.Record(config).Decode()
 	if problems := invalid(c); problems != nil {
 		return config, problems

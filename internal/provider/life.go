@@ -19,6 +19,8 @@ type assertion struct{ kind }
 
 // refresh says nothing and never fails, because it also runs before a destroy and on arguments about to change.
 func (a assertion) refresh(ctx context.Context, state tftypes.Value, private *privateState) (tftypes.Value, diag.Diagnostics) {
+	ctx, done := a.provider.interruptible(ctx)
+	defer done()
 	s, c := a.session(), a.Record(state).Decode()
 	if c.Guard {
 		s.recordGuardLocation(c, private)
@@ -79,6 +81,8 @@ func (s *session) stateAfterRun(c *tfmodel.Config, o outcome, baseline *decimal.
 
 // plan only ever warns, a destroy guard aside: a destroy starts with an ordinary plan.
 func (a assertion) plan(ctx context.Context, state, config tftypes.Value, private *privateState) (planned tftypes.Value, replace bool, diags diag.Diagnostics) {
+	ctx, done := a.provider.interruptible(ctx)
+	defer done()
 	s, prior, c := a.session(), a.Record(state), a.Record(config).Decode()
 	replace, diags = s.planGuard(ctx, prior, c, private)
 	switch {
@@ -145,6 +149,8 @@ func knownAtPlan(c *tfmodel.Config, o outcome) tftypes.Value {
 
 // apply creates, updates or, with a null plan, destroys.
 func (a assertion) apply(ctx context.Context, state, plan tftypes.Value, private *privateState) (tftypes.Value, diag.Diagnostics) {
+	ctx, done := a.provider.interruptible(ctx)
+	defer done()
 	s, prior := a.session(), a.Record(state)
 	private.ReplacedGuard = ""
 	if plan.IsNull() {

@@ -18,6 +18,9 @@ import (
 type Provider struct {
 	version string
 	session atomic.Pointer[session]
+	// running is cancelled by interrupt.
+	running   context.Context
+	interrupt context.CancelFunc
 
 	dataSources map[string]kind
 	resources   map[string]assertion
@@ -34,6 +37,7 @@ const (
 // New makes the provider.
 func New(version string) *Provider {
 	p := &Provider{version: version}
+	p.running, p.interrupt = context.WithCancel(context.Background())
 	p.session.Store(&session{})
 	p.dataSources = map[string]kind{
 		checkName: p.kind(checkName, tfmodel.Check(tfmodel.DataSource),
@@ -52,8 +56,21 @@ func New(version string) *Provider {
 	return p
 }
 
-// Close ends the connections.
-func (p *Provider) Close() { p.session.Load().close() }
+// Close ends the queries that are running, and then the connections.
+func (p *Provider) Close() {
+	p.interrupt()
+	p.session.Load().close()
+}
+
+// interruptible gives a call's context, which also ends when the provider is interrupted.
+func (p *Provider) interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	stop := context.AfterFunc(p.running, cancel)
+	return ctx, func() {
+		stop()
+		cancel()
+	}
+}
 
 // Metadata names the provider.
 func (p *Provider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {

@@ -1,7 +1,10 @@
 package provider
 
 import (
+	"os"
+	"os/signal"
 	"runtime"
+	"syscall"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
@@ -26,5 +29,21 @@ func Serve(version string, debug bool) error {
 	}
 	p := New(version)
 	defer p.Close()
+	go endQueriesOnSignals(p)
 	return tf6server.Serve(Address, func() tfprotov6.ProviderServer { return newServer(p) }, options...)
+}
+
+// endQueriesOnSignals acts on signals to the whole process group. Terraform passes Ctrl-C on to its providers
+// too, but not while an apply is still planning.
+func endQueriesOnSignals(p *Provider) {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	for received := range signals {
+		// After Ctrl-C, Terraform collects the answers and then stops the provider itself.
+		p.interrupt()
+		if received == syscall.SIGTERM {
+			p.Close()
+			os.Exit(1)
+		}
+	}
 }
