@@ -81,7 +81,10 @@ func TestReleasedStatesOpenWithNoChanges(t *testing.T) {
 		before := p.Attribute("rowcount_assertion.rows.rows") + p.Attribute("rowcount_comparison.tables.report")
 		require.NotEmpty(t, before)
 		p.Plan().OK().Omits("Warning: (Assertion|Comparison|Destroy)")
+		p.Plan("-refresh=false").OK()
 		p.Apply("-refresh=false").OK()
+		p.Apply().OK()
+		p.Plan().OK()
 		assert.Equal(t, before, p.Attribute("rowcount_assertion.rows.rows")+p.Attribute("rowcount_comparison.tables.report"))
 	}
 }

@@ -1,9 +1,14 @@
 package acceptance
 
 import (
+	"os"
+	"strings"
 	"testing"
 
+	"terraform-provider-rowcount/internal/clitest"
+
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestAnApplyWithNoChangesLeavesASavedPlanValid(t *testing.T) {
@@ -30,4 +35,20 @@ func TestAnApplyWithNoChangesLeavesASavedPlanValid(t *testing.T) {
 	p.Apply().OK().Says("No changes")
 	assert.Equal(t, saved, p.Read("terraform.tfstate"))
 	p.Apply("plan").OK()
+}
+
+func TestAReleasedStateLearnsWhereItsDatabasesAre(t *testing.T) {
+	db := loadShop(t, inSQLite(t))
+	p := clitest.New(t, nil)
+	require.NoError(t, os.Symlink(db.Name, p.Path("shop.db")))
+	require.NoError(t, os.Symlink(db.Name, p.Path("other.db")))
+	config := read(t, "testdata/state/life-v0/main.tf")
+	p.Write("main.tf", config)
+	p.Write("terraform.tfstate", read(t, "testdata/state/life-v0/state.json"))
+	p.Apply().OK().Says("No changes")
+
+	p.Write("main.tf", strings.Replace(config, "search_path=sales", "search_path=other", 1))
+	p.Plan().Fails("its connection has moved")
+	p.Write("main.tf", strings.Replace(config, "sqlite:shop.db", "sqlite:other.db", 1))
+	p.Plan("-target=rowcount_assertion.on_change").Changes().Says("outbox has 0 rows")
 }
