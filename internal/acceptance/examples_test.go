@@ -114,7 +114,7 @@ func TestEachRecipeCatchesItsFault(t *testing.T) {
 		"insert into customers values (5, 'a', 'USD', 'billing@acme.example'), (6, 'b', 'USD', null)", "delete from plans",
 		"insert into outbox select i, '' from ("+db.Series(1001)+")")
 	p.Plan().Changes().Says("version = 41", "left join customers.* has 1 row", "select email.* has 1 row", "percent_null = 33.3",
-		"orders has 2 rows; expected at least 2.4", "from plans order by name has 0 rows", "outbox has 1001 rows", "0 to destroy")
+		`orders \(where placed = :day\) has 2 rows; expected at least 2.4`, "from plans order by name has 0 rows", "outbox has 1001 rows", "0 to destroy")
 	db.Exec("delete from orders where id = 5")
 	p.Plan().Fails("Check not met: orders")
 }
@@ -154,7 +154,7 @@ func TestThePipelineExample(t *testing.T) {
 	pipeline.Dir, pipeline.Env = p.Dir, p.Set("TERRAFORM", p.CLI).Env
 	out, err := pipeline.CombinedOutput()
 	require.NoError(t, err, string(out))
-	assert.Equal(t, `["customers without an email has 1 row; expected exactly 0"]`, p.Output("unmet"))
+	assert.Equal(t, `["customers without an email (where email is null) has 1 row; expected exactly 0"]`, p.Output("unmet"))
 	assert.Equal(t, []string{"3/1/0"}, reports(t, p))
 }
 
