@@ -1,7 +1,12 @@
 package acceptance
 
 import (
+	"fmt"
+	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -38,4 +43,31 @@ func TestSecretsReachNoTitleReportOrLog(t *testing.T) {
 	files, _ := filepath.Glob(p.Path("reports/*"))
 	require.Len(t, files, 1)
 	assert.NotRegexp(t, "hunter2|424242", read(t, files[0]))
+}
+
+func TestDifferentChecksOfOneTableHaveDifferentTitlesAndCases(t *testing.T) {
+	db := inSQLite(t)
+	db.Fill("t", 1)
+	checks := []string{
+		"at_least = 2", "at_least = 3", "at_least = 2\n group_by = [\"id\"]", "at_least = 2\n database = \"eu\"",
+		"at_least = 2\n where = \"id = 'a'\"", "at_least = 2\n where = \"id = 'b'\"",
+		"at_least = 2\n where = \"id = :id\"\n variables = { id = 1 }", "at_least = 2\n where = \"id = :id\"\n variables = { id = 2 }",
+	}
+	p := clitest.New(t, db).Config("provider \"rowcount\" {\n report_dir = \"reports\"\n databases = { eu = { url = %q } }\n}", db.URL())
+	for i, arguments := range checks {
+		p.Write(fmt.Sprintf("c%d.tf", i), fmt.Sprintf("data \"rowcount_check\" \"c%d\" {\n table = \"t\"\n %s\n}", i, arguments))
+	}
+	caseNames := func() []string {
+		r := p.Plan().OK().Omits("more similar warning")
+		assert.Equal(t, len(checks), strings.Count(r.Raw, "Warning: Check not met"))
+		files, _ := filepath.Glob(p.Path("reports/*"))
+		require.Len(t, files, 1)
+		content := read(t, files[0])
+		require.NoError(t, os.Remove(files[0]))
+		assert.Regexp(t, `<testsuite [^>]* time="\d`, content)
+		return regexp.MustCompile(`testcase name="[^"]*"`).FindAllString(content, -1)
+	}
+	names := caseNames()
+	assert.Equal(t, names, caseNames())
+	assert.Len(t, slices.Compact(slices.Sorted(slices.Values(names))), len(checks))
 }

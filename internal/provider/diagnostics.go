@@ -17,51 +17,71 @@ import (
 	"terraform-provider-rowcount/internal/tfmodel"
 )
 
-// Every title names its gate, because Terraform folds warnings of one title into one.
-
-func failure(c *tfmodel.Config, v gate.Verdict, response gate.Response, at phase, override string) diag.Diagnostic {
+// failure tells of a gate that is not met or could not run.
+func (s *session) failure(c *tfmodel.Config, v gate.Verdict, response gate.Response, at phase) diag.Diagnostic {
 	noun := c.Noun
 	if c.Guard {
 		noun = "Destroy guard"
 	}
-	title, what := noun+" not met: "+c.Name, v.Summary
+	problem, what := " not met: ", v.Summary
 	if v.Err != nil {
-		title, what = noun+" could not run: "+c.Name, v.Err.Error()
+		problem, what = " could not run: ", v.Err.Error()
 	}
-	var next string
-	fails := false
+	title := noun + problem + s.titles.nameOf(c)
+	detail := paragraphs(c.Message, sentence(what), v.Evidence)
 	switch {
 	case response != gate.Fail:
-	case override != "":
-		next = overriddenBy(override)
-	case at == phasePreview && v.Err == nil && c.UsesBaseline():
-		// Terraform does not tell a provider of -replace, and drops the warnings of the plan that follows from it.
-		next = "If this run has -replace for the assertion, the new level is accepted as its baseline, and only its other limits apply. " +
-			"Without -replace, it must pass when the apply checks again."
-	case at == phasePreview && c.Wait != nil:
-		next = "The apply will wait for it."
+	case s.overridden(c):
+		detail = paragraphs(detail, overriddenBy(s.overrideReason(c)))
 	case at == phasePreview:
-		next = "The apply will check again, and stop here if this is still so."
+		detail = paragraphs(detail, whatTheApplyWillDo(c, v))
 	default:
-		next, fails = advice(c, v.Err, at), true
-	}
-	detail := paragraphs(c.Message, sentence(what), v.Evidence, next)
-	if fails {
-		return placed(diag.NewErrorDiagnostic(title, detail), v.Err)
+		return placed(diag.NewErrorDiagnostic(title, paragraphs(detail, s.advice(c, v.Err, at))), v.Err)
 	}
 	return placed(diag.NewWarningDiagnostic(title, detail), v.Err)
 }
 
-func advice(c *tfmodel.Config, err error, at phase) string {
+// partWarnings tell of the parts that are not met and only warn.
+func (s *session) partWarnings(c *tfmodel.Config, parts []gate.Part) (diags diag.Diagnostics) {
+	var name string
+	for _, part := range parts {
+		if part.Passed || part.Response != gate.Warn {
+			continue
+		}
+		if name == "" {
+			name = s.titles.nameOf(c)
+		}
+		diags = append(diags, diag.NewWarningDiagnostic("Rule not met: "+name+": "+part.Name, paragraphs(c.Message, sentence(part.Summary), part.Evidence)))
+	}
+	return diags
+}
+
+func whatTheApplyWillDo(c *tfmodel.Config, v gate.Verdict) string {
+	switch {
+	case v.Err == nil && c.UsesBaseline():
+		// Terraform does not tell a provider of -replace, and drops the warnings of the plan that follows from it.
+		return "If this run has -replace for the assertion, the new level is accepted as its baseline, and only its other limits apply. " +
+			"Without -replace, it must pass when the apply checks again."
+	case c.Wait != nil:
+		return "The apply will wait for it."
+	}
+	return "The apply will check again, and stop here if this is still so."
+}
+
+// advice says what to do about a failure that stops the run.
+func (s *session) advice(c *tfmodel.Config, err error, at phase) string {
 	unknown := errors.Is(err, errUnknownDatabase)
+	runsDuringDestroy := c.Form == tfmodel.DataSource || c.Form == tfmodel.Ephemeral
 	switch {
 	case c.Guard:
 		return guardAdvice(c, err, at)
+	case s.settings.Override.Reason != "":
+		return fmt.Sprintf("The override does not apply, because override_only does not name %q.", c.Name)
 	case unknown && c.Form == tfmodel.DataSource:
 		return "A data source cannot wait for them by itself. Add depends_on for the resource that creates the database, or use the resource instead."
 	case unknown && c.Form == tfmodel.Ephemeral:
 		return "Name the database's id in variables, as in variables = { id = aws_db_instance.main.id }, and the check waits for the apply."
-	case engine.Transient(err) && engine.FaultOf(err) != engine.TimedOut && (c.Form == tfmodel.DataSource || c.Form == tfmodel.Ephemeral):
+	case runsDuringDestroy && engine.Transient(err) && engine.FaultOf(err) != engine.TimedOut:
 		return "If you are destroying and the data is already gone, run destroy -refresh=false."
 	}
 	return ""
@@ -102,8 +122,8 @@ func overriddenBy(reason string) string {
 	return fmt.Sprintf("This failure is overridden: %q.", reason)
 }
 
-func serverWarnings(c *tfmodel.Config, warnings []string) diag.Diagnostic {
-	return diag.NewWarningDiagnostic("Count may be wrong: "+c.Name, sentence(report.Some(warnings)))
+func (s *session) serverWarnings(c *tfmodel.Config, warnings []string) diag.Diagnostic {
+	return diag.NewWarningDiagnostic("Count may be wrong: "+s.titles.nameOf(c), sentence(report.Some(warnings)))
 }
 
 func changedSincePlan(c *tfmodel.Config, results []string) diag.Diagnostic {
@@ -123,9 +143,9 @@ func invalid(c *tfmodel.Config) (diags diag.Diagnostics) {
 	return diags
 }
 
-func doubtful(c *tfmodel.Config) (diags diag.Diagnostics) {
+func (s *session) configWarnings(c *tfmodel.Config) (diags diag.Diagnostics) {
 	for _, err := range c.Warnings {
-		diags = append(diags, placed(diag.NewWarningDiagnostic("Query always counts 1: "+c.Name, sentence(err.Error())), err))
+		diags = append(diags, placed(diag.NewWarningDiagnostic("Query always counts 1: "+s.titles.nameOf(c), sentence(err.Error())), err))
 	}
 	return diags
 }

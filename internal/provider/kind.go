@@ -27,7 +27,7 @@ func (k kind) session() *session { return k.provider.session.Load() }
 
 func (k kind) validate(config tftypes.Value) diag.Diagnostics {
 	c := k.Record(config).Decode()
-	return append(invalid(c), doubtful(c)...)
+	return append(invalid(c), k.session().configWarnings(c)...)
 }
 
 // once serves the kinds that keep nothing from one run to the next. Progress may be nil.

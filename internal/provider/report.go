@@ -1,8 +1,8 @@
 package provider
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -21,39 +21,58 @@ const (
 	phasePreview              // at plan, where a failure is only a warning of what the apply will do
 )
 
-// report reports a run, and gives what Terraform should say of it.
+// report adds a run to the JUnit report, and gives what Terraform should say of it.
 func (s *session) report(ctx context.Context, c *tfmodel.Config, o outcome, response gate.Response, at phase) diag.Diagnostics {
 	if ctx.Err() != nil {
 		return interrupted(c)
 	}
 	var diags diag.Diagnostics
 	if len(o.Warnings) > 0 {
-		diags = append(diags, serverWarnings(c, o.Warnings))
+		diags = append(diags, s.serverWarnings(c, o.Warnings))
 	}
-	if response != gate.Continue {
-		diags = append(diags, failure(c, o.Verdict, response, at, s.overrideReason(c)))
+	if response == gate.Continue {
+		diags = append(diags, s.partWarnings(c, o.Parts)...)
+	} else {
+		diags = append(diags, s.failure(c, o.Verdict, response, at)) // its text tells of the parts
 	}
-	if s.junit != nil {
-		if err := s.junit.Add(testCase(c, o, response, s.overrideReason(c)), c.Fingerprint(), at != phaseFinal); err != nil {
-			diags.AddWarning("Report not written", sentence(err.Error()))
-		}
+	if s.junit == nil {
+		return diags
+	}
+	test := report.Test{
+		Identity:    identityOf(c),
+		Class:       "rowcount." + strings.ToLower(c.Noun),
+		Took:        o.took,
+		Provisional: at != phaseFinal,
+		Cases:       s.testCases(c, o.Verdict, response),
+	}
+	if err := s.junit.Add(test); err != nil {
+		diags.AddWarning("Report not written", sentence(err.Error()))
 	}
 	return diags
 }
 
-func testCase(c *tfmodel.Config, o outcome, response gate.Response, override string) report.Case {
-	tc := report.Case{Name: c.Name, Class: "rowcount." + strings.ToLower(c.Noun), Seconds: fmt.Sprintf("%.3f", o.took.Seconds())}
-	headline, _, _ := strings.Cut(o.Summary, "\n")
-	finding := &report.Finding{Message: headline, Type: string(response), Text: paragraphs(c.Message, o.Summary, o.Evidence, overriddenBy(override))}
-	switch {
-	case o.Passed:
-		tc.Output = o.Summary
-	case o.Err != nil:
-		tc.Error = finding
-	case response == gate.Continue:
-		tc.Skipped = finding
-	default:
-		tc.Failure = finding
+func (s *session) testCases(c *tfmodel.Config, v gate.Verdict, response gate.Response) []report.Case {
+	cases := []report.Case{s.testCase(c, v, response)}
+	for _, part := range v.Parts {
+		verdict := gate.Verdict{Passed: part.Passed, Summary: part.Summary, Evidence: part.Evidence}
+		partCase := s.testCase(c, verdict, cmp.Or(part.Response, c.OnUnmet))
+		partCase.Part = part.Name
+		cases = append(cases, partCase)
 	}
-	return tc
+	return cases
+}
+
+func (s *session) testCase(c *tfmodel.Config, v gate.Verdict, response gate.Response) report.Case {
+	if v.Passed {
+		return report.Case{Output: v.Summary}
+	}
+	text := paragraphs(c.Message, v.Summary, v.Evidence, overriddenBy(s.overrideReason(c)))
+	finding := &report.Finding{Message: v.Headline(), Type: string(response), Text: text}
+	switch {
+	case v.Err != nil:
+		return report.Case{Error: finding}
+	case response == gate.Continue:
+		return report.Case{Skipped: finding}
+	}
+	return report.Case{Failure: finding}
 }

@@ -20,6 +20,7 @@ type session struct {
 	settings    tfmodel.Provider
 	application string
 	junit       *report.JUnit
+	titles      titles
 	refreshed   refreshCache
 	guards      guardRegistry
 

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"encoding/xml"
 	"fmt"
@@ -12,12 +13,21 @@ import (
 	"time"
 )
 
-// Case is one check in a JUnit report. At most one of Failure, Error and Skipped is set.
+// Test is one check or comparison in a JUnit report.
+type Test struct {
+	Identity
+	Class string
+	Took  time.Duration
+	// Provisional says that a later, final test with the same key takes its place.
+	Provisional bool
+	Cases       []Case
+}
+
+// Case is a test as a whole, or one of its parts. At most one of Failure, Error and Skipped is set.
 type Case struct {
 	XMLName xml.Name `xml:"testcase"`
-	Name    string   `xml:"name,attr"`
-	Class   string   `xml:"classname,attr"`
-	Seconds string   `xml:"time,attr"`
+	// Part is "" for the whole.
+	Part    string   `xml:"-"`
 	Failure *Finding `xml:"failure"`
 	Error   *Finding `xml:"error"`
 	Skipped *Finding `xml:"skipped"`
@@ -35,8 +45,9 @@ type Finding struct {
 type JUnit struct {
 	path string
 
-	mu          sync.Mutex
-	cases       []encodedCase
+	mu    sync.Mutex
+	tests []*encodedTest
+	// provisional holds indexes into tests, by key.
 	provisional map[string][]int
 	version     int
 
@@ -44,39 +55,56 @@ type JUnit struct {
 	written int
 }
 
-type encodedCase struct {
-	Case
-	xml []byte
+// encodedTest has the XML of each case from the end of its attributes on. Those are written last, since a
+// test's name depends on the other tests.
+type encodedTest struct {
+	Test
+	bodies [][]byte
 }
 
-// NewJUnit makes the folder. The file appears with the first case.
+const caseStart = "    <testcase"
+
+// NewJUnit makes the folder. The file appears with the first test.
 func NewJUnit(dir string) (*JUnit, error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
 	name := fmt.Sprintf("rowcount-%s-%.6s.xml", time.Now().UTC().Format("20060102T150405.000Z"), rand.Text())
-	return &JUnit{path: filepath.Join(dir, name), provisional: map[string][]int{}}, os.MkdirAll(dir, 0o777)
+	return &JUnit{path: filepath.Join(dir, name), provisional: map[string][]int{}}, nil
 }
 
-// Add records a case. A provisional case gives way to a later, final one with the same key.
-func (j *JUnit) Add(c Case, key string, provisional bool) error {
-	encoded, err := xml.MarshalIndent(c, "    ", "  ")
-	if err != nil {
-		return err
-	}
-	j.mu.Lock()
-	if earlier := j.provisional[key]; !provisional && len(earlier) > 0 {
-		j.cases[earlier[0]], j.provisional[key] = encodedCase{c, encoded}, earlier[1:]
-	} else {
-		if provisional {
-			j.provisional[key] = append(earlier, len(j.cases))
+// Add records a test, and writes the file.
+func (j *JUnit) Add(t Test) error {
+	encoded := &encodedTest{Test: t}
+	for _, c := range t.Cases {
+		element, err := xml.MarshalIndent(c, "    ", "  ")
+		if err != nil {
+			return err
 		}
-		j.cases = append(j.cases, encodedCase{c, encoded})
+		encoded.bodies = append(encoded.bodies, bytes.TrimPrefix(element, []byte(caseStart)))
+	}
+	return j.save(j.insert(encoded))
+}
+
+// insert gives the first version of the report that holds the test.
+func (j *JUnit) insert(t *encodedTest) int {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	switch earlier := j.provisional[t.Key]; {
+	case t.Provisional:
+		j.provisional[t.Key] = append(earlier, len(j.tests))
+		j.tests = append(j.tests, t)
+	case len(earlier) > 0:
+		j.provisional[t.Key] = earlier[1:]
+		j.tests[earlier[0]] = t
+	default:
+		j.tests = append(j.tests, t)
 	}
 	j.version++
-	version := j.version
-	j.mu.Unlock()
-	return j.save(version)
+	return j.version
 }
 
-// save lets one write serve all the cases that were added while the last was under way.
+// save lets one write serve all the tests that were added while the last was under way.
 func (j *JUnit) save(version int) error {
 	j.writing.Lock()
 	defer j.writing.Unlock()
@@ -84,9 +112,9 @@ func (j *JUnit) save(version int) error {
 		return nil
 	}
 	j.mu.Lock()
-	cases, version := slices.Clone(j.cases), j.version
+	tests, version := slices.Clone(j.tests), j.version
 	j.mu.Unlock()
-	if err := os.WriteFile(j.path+".tmp", document(cases), 0o666); err != nil {
+	if err := os.WriteFile(j.path+".tmp", document(tests), 0o666); err != nil {
 		return err
 	}
 	if err := os.Rename(j.path+".tmp", j.path); err != nil {
@@ -96,26 +124,77 @@ func (j *JUnit) save(version int) error {
 	return nil
 }
 
-func document(cases []encodedCase) []byte {
-	var failures, errs, skipped, size int
-	for _, c := range cases {
-		size += len(c.xml) + 1
-		switch {
-		case c.Failure != nil:
-			failures++
-		case c.Error != nil:
-			errs++
-		case c.Skipped != nil:
-			skipped++
+// caseNames gives each test a name of its own, because CI systems keep one case of each class and name. The tests
+// are sorted first, so that the names do not depend on the order in which they ran.
+func caseNames(tests []*encodedTest) []string {
+	slices.SortStableFunc(tests, func(a, b *encodedTest) int {
+		return cmp.Or(cmp.Compare(a.Class, b.Class), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Key, b.Key))
+	})
+	shareAName := func(i, k int) bool {
+		return k >= 0 && k < len(tests) && tests[i].Class == tests[k].Class && tests[i].Name == tests[k].Name
+	}
+	names := make([]string, len(tests))
+	var taken Labels
+	for i, t := range tests {
+		if i > 0 && t.Class != tests[i-1].Class {
+			taken = Labels{}
+		}
+		if shareAName(i, i-1) || shareAName(i, i+1) {
+			names[i] = taken.Take(t.Qualified())
+		} else {
+			names[i] = taken.Take(t.Name)
 		}
 	}
-	totals := fmt.Sprintf(`name="rowcount" tests="%d" failures="%d" errors="%d" skipped="%d"`, len(cases), failures, errs, skipped)
-	b := bytes.NewBuffer(make([]byte, 0, size+512))
-	fmt.Fprintf(b, "%s<testsuites %s>\n  <testsuite %s>\n", xml.Header, totals, totals)
-	for _, c := range cases {
-		b.Write(c.xml)
-		b.WriteByte('\n')
+	return names
+}
+
+type totals struct {
+	tests, failures, errors, skipped int
+	took                             time.Duration
+}
+
+func (t *totals) count(c Case) {
+	t.tests++
+	switch {
+	case c.Failure != nil:
+		t.failures++
+	case c.Error != nil:
+		t.errors++
+	case c.Skipped != nil:
+		t.skipped++
+	}
+}
+
+func (t *totals) attributes() string {
+	return fmt.Sprintf(`name="rowcount" tests="%d" failures="%d" errors="%d" skipped="%d" time="%.3f"`,
+		t.tests, t.failures, t.errors, t.skipped, t.took.Seconds())
+}
+
+func document(tests []*encodedTest) []byte {
+	var sum totals
+	for _, t := range tests {
+		sum.took += t.Took
+		for _, c := range t.Cases {
+			sum.count(c)
+		}
+	}
+	var b bytes.Buffer
+	fmt.Fprintf(&b, "%s<testsuites %s>\n  <testsuite %[2]s>\n", xml.Header, sum.attributes())
+	for i, name := range caseNames(tests) {
+		tests[i].write(&b, name)
 	}
 	b.WriteString("  </testsuite>\n</testsuites>\n")
 	return b.Bytes()
+}
+
+func (t *encodedTest) write(b *bytes.Buffer, testName string) {
+	for i, c := range t.Cases {
+		name, took := testName, t.Took
+		if c.Part != "" {
+			name, took = testName+": "+c.Part, 0
+		}
+		b.WriteString(caseStart + ` name="`)
+		_ = xml.EscapeText(b, []byte(name)) // a buffer takes every write
+		fmt.Fprintf(b, `" classname="%s" time="%.3f"%s`+"\n", t.Class, took.Seconds(), t.bodies[i])
+	}
 }
