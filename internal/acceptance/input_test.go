@@ -249,3 +249,7 @@ func TestToCSVErrors(t *testing.T) {
 		output "b" { value = provider::rowcount::to_csv(null, ["b"]) }
 		output "c" { value = provider::rowcount::to_csv([{ a = [1] }], ["a"]) }`).Plan().Exits(1).Says(`no column "b" \(a\)`, "must not be null", "jsonencode")
 }
+
+func TestAMissingTableGetsNoAdviceOnDestroying(t *testing.T) {
+	clitest.New(t, inSQLite(t)).Config(`data "rowcount_check" "c" { table = "missing" }`).Plan().Fails("does not exist").Omits("destroy")
+}

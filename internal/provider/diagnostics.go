@@ -81,8 +81,8 @@ func (s *session) advice(c *tfmodel.Config, err error, at phase) string {
 		return "A data source cannot wait for them by itself. Add depends_on for the resource that creates the database, or use the resource instead."
 	case unknown && c.Form == tfmodel.Ephemeral:
 		return "Name the database's id in variables, as in variables = { id = aws_db_instance.main.id }, and the check waits for the apply."
-	case runsDuringDestroy && engine.Transient(err) && engine.FaultOf(err) != engine.TimedOut:
-		return "If you are destroying and the data is already gone, run destroy -refresh=false."
+	case runsDuringDestroy && engine.FaultOf(err) == engine.Unreachable:
+		return "If you are destroying and the database is already gone, run destroy -refresh=false."
 	}
 	return ""
 }
