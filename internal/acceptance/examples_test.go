@@ -63,7 +63,7 @@ var outputs = map[string]map[string]string{
 }
 
 // testedApart are the examples that a test of their own runs.
-var testedApart = []string{"actions/rowcount_assertion", "after-migration", "baseline", "bastion", "demo", "destroy-guard", "yaml-checks", "yaml-checks/checks"}
+var testedApart = []string{"actions/rowcount_assertion", "after-migration", "baseline", "bastion", "demo", "destroy-guard", "for-each", "yaml-checks", "yaml-checks/checks"}
 
 func TestExamples(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
@@ -172,4 +172,15 @@ func TestTheBastionExample(t *testing.T) {
 		p.Apply().OK()
 		assert.Equal(t, "5", p.Attribute("rowcount_assertion.orders.row_count"))
 	}, testdb.Postgres, testdb.MySQL)
+}
+
+func TestForEachOverATableThatKeepsChanging(t *testing.T) {
+	db := loadShop(t, inSQLite(t))
+	p := example(t, db, "for-each")
+	p.Plan("-out=plan").Changes()
+	db.Exec("insert into plans values ('late', 2)")
+	p.Apply("plan").OK().Says("3 added")
+	p.Apply().OK().Says("1 added")
+	db.Exec("delete from plans")
+	p.Apply().Fails("has 0 rows").Omits("will be destroyed")
 }

@@ -129,7 +129,8 @@ func (s *session) serverWarnings(c *tfmodel.Config, warnings []string) diag.Diag
 func changedSincePlan(c *tfmodel.Config, results []string) diag.Diagnostic {
 	return diag.NewErrorDiagnostic("Data changed since the plan: "+c.Name,
 		"These results are no longer what the plan was made from: "+strings.Join(results, ", ")+
-			`. Plan again. For a table that changes all the time, set results_at = "apply".`)
+			`. Plan again. If the data changes all the time, set results_at = "apply". That does not work for results that `+
+			`for_each or count needs: read those with the data source and on_unmet = "fail", which keeps the results of the plan.`)
 }
 
 func interrupted(c *tfmodel.Config) diag.Diagnostics {
