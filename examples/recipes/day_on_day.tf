@@ -12,5 +12,7 @@ resource "rowcount_assertion" "today" {
   table     = "orders"
   where     = "placed = :day"
   variables = { day = var.today }
-  at_least  = max(1, data.rowcount_check.yesterday.row_count * 0.8)
+
+  # Yesterday's count is null if it could not be read and that failure is overridden.
+  at_least = max(1, coalesce(data.rowcount_check.yesterday.row_count, 0) * 0.8)
 }

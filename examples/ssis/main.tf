@@ -20,14 +20,34 @@ locals {
   csv       = { for name in ["INR", "USD"] : name => provider::rowcount::to_csv(local.customers.split_rows[name], local.customers.columns) }
 }
 
-# local_file does the same, with a second provider.
-resource "terraform_data" "file" {
-  for_each         = local.csv
-  triggers_replace = each.value
+# The local provider's local_file writes a file in one step. Without a second provider, the text has to pass
+# through a command's environment, which takes only so much, so it is written in pieces of 30,000 characters.
+locals {
+  pieces = merge([
+    for name, text in local.csv : {
+      for i, chunk in chunklist(regexall("(?s).{1,1000}", text), 30) :
+      format("%s.%05d.part", name, i) => { file = name, text = join("", chunk) }
+    }
+  ]...)
+}
+
+resource "terraform_data" "piece" {
+  for_each         = local.pieces
+  triggers_replace = sha256(local.csv[each.value.file])
 
   provisioner "local-exec" {
-    command     = "printf %s \"$CSV\" > ${each.key}.csv"
-    environment = { CSV = each.value }
+    command     = "printf %s \"$TEXT\" > ${each.key}"
+    environment = { TEXT = each.value.text }
+  }
+}
+
+resource "terraform_data" "file" {
+  depends_on       = [terraform_data.piece]
+  for_each         = local.csv
+  triggers_replace = sha256(each.value)
+
+  provisioner "local-exec" {
+    command = "cat ${each.key}.*.part > ${each.key}.csv && rm ${each.key}.*.part"
   }
 }
 

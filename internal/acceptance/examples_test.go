@@ -53,7 +53,7 @@ var outputs = map[string]map[string]string{
 	"ephemeral-resources/rowcount_check": {"tenants": `{"eu":3,"us":3}`},
 	"functions/to_csv":                   {"csv": `"name,seats\r\nfree,1\r\nteam,10\r\nenterprise,500\r\n"`},
 	"hop":                                {"outcome": `"unmet"`, "lines_read": "2", "rows_added": "[2,5,3,4]", "rows_cleared": "[3,4]"},
-	"etlworks":                           {"top_customer_orders": "2", "eu_plans": "3", "orders_by_customer": `{"Acme":2,"Globex":1,"Initech, Ltd":2,"Umbrella":0}`},
+	"etlworks":                           {"top_customer_orders": "2", "eu_plans": "3", "orders_by_customer": `{"Acme (1)":2,"Globex (2)":1,"Initech, Ltd (3)":2,"Umbrella (4)":0}`},
 	"ssis":                               {"message": `"Exported 2 INR and 1 USD customers; left 1 out."`, "by_currency": `{"EUR":1,"INR":2,"USD":1}`},
 	"talend":                             {"iterations": "1", "orders": "[3,5]"},
 	"teradata": {"report": `{"customers":{"source_count":2,"synchronized":true,"target_count":2,"target_table":"clients","validation":"partial"},` +
@@ -183,4 +183,31 @@ func TestForEachOverATableThatKeepsChanging(t *testing.T) {
 	p.Apply().OK().Says("1 added")
 	db.Exec("delete from plans")
 	p.Apply().Fails("has 0 rows").Omits("will be destroyed")
+}
+
+func TestTodayAgainstYesterdayUnderAnOverride(t *testing.T) {
+	p := clitest.New(t, inSQLite(t)).Set("ROWCOUNT_OVERRIDE", "orders is being rebuilt")
+	p.Write("main.tf", read(t, examplesDir, "recipes", "day_on_day.tf"))
+	p.Apply().OK().Says("Warning: Check could not run", "Warning: Assertion could not run")
+}
+
+func TestTheSSISExampleWritesALargeFile(t *testing.T) {
+	db := loadShop(t, inSQLite(t))
+	db.Exec("insert into customers select i + 10, 'a customer with a long name', 'USD', null from (" + db.Series(6000) + ")")
+	p := example(t, db, "ssis")
+	p.Apply().OK()
+	want := "id,name,currency\r\n2,Globex,USD\r\n"
+	var rows strings.Builder
+	for id := 11; id <= 6010; id++ {
+		fmt.Fprintf(&rows, "%d,a customer with a long name,USD\r\n", id)
+	}
+	assert.Equal(t, want+rows.String(), p.Read("USD.csv"))
+}
+
+func TestTheEtlworksLoopTakesTwoRowsOfOneName(t *testing.T) {
+	db := loadShop(t, inSQLite(t))
+	db.Exec("insert into customers values (5, 'Acme', 'USD', null)", fmt.Sprintf("create table tenants as select 'eu' as name, '%s' as url", db.URL()))
+	p := example(t, db, "etlworks")
+	p.Apply().OK()
+	assert.Contains(t, p.Output("orders_by_customer"), `"Acme (1)":2,"Acme (5)":0`)
 }
