@@ -27,6 +27,7 @@ type Relay struct {
 	toClient, toServer line
 
 	target atomic.Pointer[string]
+	edit   atomic.Pointer[func([]byte)]
 	delay  time.Duration
 
 	mu   sync.Mutex
@@ -52,6 +53,9 @@ func NewRelay(t testing.TB, target string, roundTrip time.Duration) *Relay {
 
 // Retarget sends new connections to a server.
 func (r *Relay) Retarget(address string) { r.target.Store(&address) }
+
+// EditGreeting changes, in place, the first bytes that the server sends on each connection, as a proxy would.
+func (r *Relay) EditGreeting(edit func(greeting []byte)) { r.edit.Store(&edit) }
 
 // Cut closes every connection.
 func (r *Relay) Cut() {
@@ -84,12 +88,15 @@ func (r *Relay) carry(client net.Conn) {
 
 	var asking atomic.Bool
 	var sent int64
-	go r.pump(client, server, &r.toClient, func(n int) bool {
+	go r.pump(client, server, &r.toClient, func(data []byte) bool {
+		if edit := r.edit.Load(); edit != nil && sent == 0 {
+			(*edit)(data)
+		}
 		asking.Store(false)
-		sent += int64(n)
+		sent += int64(len(data))
 		return r.CutAfter.Load() == 0 || sent < r.CutAfter.Load()
 	})
-	r.pump(server, client, &r.toServer, func(int) bool {
+	r.pump(server, client, &r.toServer, func([]byte) bool {
 		if !asking.Swap(true) {
 			r.Requests.Add(1)
 		}
@@ -121,7 +128,7 @@ func (l *line) send(bytes int, bitsPerSecond int64) time.Time {
 	return l.freeAt
 }
 
-func (r *Relay) pump(to, from net.Conn, over *line, pass func(bytes int) bool) {
+func (r *Relay) pump(to, from net.Conn, over *line, pass func(data []byte) bool) {
 	type packet struct {
 		data []byte
 		due  time.Time
@@ -130,7 +137,7 @@ func (r *Relay) pump(to, from net.Conn, over *line, pass func(bytes int) bool) {
 	go func() {
 		defer close(queue)
 		buffer := make([]byte, 32<<10)
-		for n, err := from.Read(buffer); err == nil && pass(n); n, err = from.Read(buffer) {
+		for n, err := from.Read(buffer); err == nil && pass(buffer[:n]); n, err = from.Read(buffer) {
 			if !r.Stalled.Load() {
 				r.Bytes.Add(int64(n))
 				queue <- packet{append([]byte(nil), buffer[:n]...), over.send(n, r.BitsPerSecond.Load()).Add(r.delay)}

@@ -94,6 +94,12 @@ func (s *Server) Second(t testing.TB) *Server {
 	return startAs(t, s.name, "second "+s.name)
 }
 
+// Private gives a server like this one that no other test uses, so that its global settings may be changed.
+func (s *Server) Private(t testing.TB) *Server {
+	t.Helper()
+	return startAs(t, s.name, s.name+" of "+t.Name())
+}
+
 func startAs(t testing.TB, name, key string) *Server {
 	t.Helper()
 	SkipIfShort(t)
