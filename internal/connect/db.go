@@ -3,6 +3,7 @@ package connect
 import (
 	"cmp"
 	"context"
+	"errors"
 	"sync/atomic"
 	"time"
 
@@ -67,6 +68,10 @@ func (db *DB) Query(ctx context.Context, sql engine.SQL, q engine.Query, sink en
 		err = query(ctx, l.Value(), q, watched)
 		db.pool.release(l)
 
+		if errors.Is(err, engine.ErrNeedsBinary) {
+			q.Binary = true
+			return db.Query(ctx, sql, q, sink)
+		}
 		fault := engine.FaultOf(err)
 		stale := (fault == engine.Unreachable || fault == engine.Denied) && time.Since(start) < staleWithin
 		if !stale || watched.gotRows || !again {

@@ -4,6 +4,7 @@ package engine
 import (
 	"context"
 	"crypto/tls"
+	"errors"
 	"net"
 	"net/url"
 	"time"
@@ -47,8 +48,10 @@ type Connector struct {
 	// SearchPath is the schemas that the address asks for unqualified names to be looked up in, or "".
 	SearchPath string
 	// Hosts are reached over TCP. A Unix socket or a file is not among them.
-	Hosts   []string
-	Connect func(context.Context, Session) (Conn, error)
+	Hosts []string
+	// LoginTimeout is how long Connect may take, where the address says so, else 0.
+	LoginTimeout time.Duration
+	Connect      func(context.Context, Session) (Conn, error)
 }
 
 // Session is what one connection is made with.
@@ -86,6 +89,21 @@ type Query struct {
 	Count bool
 	// Catalog marks a query about tables rather than data; it has no warnings worth fetching.
 	Catalog bool
+	// Binary asks MySQL for its binary protocol, which costs a round trip but keeps every digit of a FLOAT.
+	// A caller need not set it: see ErrNeedsBinary.
+	Binary bool
+}
+
+// ErrNeedsBinary is a connection's request to run the query again with Binary set. The sink has been given nothing.
+var ErrNeedsBinary = errors.New("the result can be read exactly only in the binary protocol")
+
+// CheckArgs refuses more bound values than an engine takes in one statement.
+func (q Query) CheckArgs(limit int) error {
+	if len(q.Args) > limit {
+		return Errorf(Failed, "the query has %d bound values, but this engine takes at most %d; each item of a list counts "+
+			"wherever the list is used, so shorten the list or load it into a table", len(q.Args), limit)
+	}
+	return nil
 }
 
 // ServerLimit is the server's own time limit. It is a little later than ours, because some engines answer a
@@ -98,6 +116,8 @@ type Sink interface {
 	Columns([]Column) (wantValues bool)
 	// Row may keep its argument.
 	Row([]Value) error
+	// Warning says that the result may be wrong: a value was converted, cut or divided by zero. Harmless notices
+	// are not passed on, and a result that was cut short is an error.
 	Warning(string)
 }
 

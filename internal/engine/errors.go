@@ -20,6 +20,7 @@ const (
 	HiddenTable                  // it is missing or may not be read; the server does not say which
 	MissingColumn                // of the query
 	DuplicateColumn              // in a subquery
+	Unpopulated                  // a materialized view that has not been refreshed yet
 )
 
 type faultError struct {
@@ -41,10 +42,10 @@ func FaultOf(err error) Fault {
 	return e.fault
 }
 
-// Transient reports an error that time may mend.
+// Transient reports an error that may go away in time, such as when a server starts or a migration has run.
 func Transient(err error) bool {
 	switch FaultOf(err) {
-	case Unreachable, Busy, TimedOut, MissingTable:
+	case Unreachable, Busy, TimedOut, MissingTable, MissingColumn, Unpopulated:
 		return true
 	default:
 		return false

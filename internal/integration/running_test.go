@@ -1,6 +1,7 @@
 package integration
 
 import (
+	"bytes"
 	"context"
 	"testing"
 	"time"
@@ -41,6 +42,11 @@ func TestATimeoutEndsTheQuery(t *testing.T) {
 func (c client) cancelsOnTheServer(db *testdb.DB) {
 	c.t.Helper()
 	s, marker := endless(db)
+	c.cancels(db, s, marker)
+}
+
+func (c client) cancels(db *testdb.DB, s check.Spec, marker string) {
+	c.t.Helper()
 	ctx, cancel := context.WithCancel(c.t.Context())
 	done := make(chan check.Outcome)
 	go func() { done <- s.Run(ctx, c.Database, nil) }()
@@ -136,17 +142,38 @@ func TestHugeResultsAreRefused(t *testing.T) {
 	})
 }
 
-func TestNoQueryIsKilledOnAnotherServer(t *testing.T) {
-	db, other := testdb.Start(t, "mariadb").NewDB(t), testdb.Start(t, "mariadb-plain").NewDB(t)
+func TestNoQueryIsKilledThatMayNotBeOurs(t *testing.T) {
+	db := testdb.Start(t, "mariadb").Private(t).NewDB(t)
 	t.Parallel()
+	other := testdb.Start(t, "mariadb-plain").NewDB(t)
 	other.Exec("create database " + db.Name)
-	balancer := testdb.NewRelay(t, db.Address, 0)
-	c := openWith(t, db, connect.Settings{URL: db.Via(balancer.Address) + "?sslmode=disable"})
-	c.run(one)
-	balancer.Retarget(other.Address)
-	s, _ := endless(db)
-	s.Timeout = 200 * time.Millisecond
-	c.refuses(s, "timed out")
-	assert.EqualValues(t, 2, balancer.Accepted.Load())
-	assert.Zero(t, other.Int("select variable_value from information_schema.global_status where variable_name = 'COM_KILL'"))
+	abandonAQuery := func(prepare, midway func(*testdb.Relay)) {
+		relay := testdb.NewRelay(t, db.Address, 0)
+		prepare(relay)
+		c := openWith(t, db, connect.Settings{URL: db.Via(relay.Address) + "?sslmode=disable"})
+		c.run(one)
+		midway(relay)
+		s, _ := endless(db)
+		s.Timeout = 200 * time.Millisecond
+		c.refuses(s, "timed out")
+		assert.EqualValues(t, 2, relay.Accepted.Load())
+	}
+	nothing := func(*testdb.Relay) {}
+	// A load balancer leads to another server.
+	abandonAQuery(nothing, func(r *testdb.Relay) { r.Retarget(other.Address) })
+	// A proxy numbers sessions in its own way.
+	abandonAQuery(func(r *testdb.Relay) {
+		r.EditGreeting(func(greeting []byte) { greeting[5+bytes.IndexByte(greeting[5:], 0)+1]++ })
+	}, nothing)
+	for _, server := range []*testdb.DB{db, other} {
+		assert.Zero(t, server.Int("select variable_value from information_schema.global_status where variable_name = 'COM_KILL'"))
+	}
+}
+
+func TestCancellingEndsAQueryWithBoundValues(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
+		s, marker := endless(db)
+		s.SQL, s.Variables = s.SQL+" where i > :least", engine.Variables{"least": {engine.Int(0)}}
+		open(t, db).cancels(db, s, marker)
+	}, networked...)
 }

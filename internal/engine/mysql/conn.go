@@ -1,125 +1,190 @@
 package mysql
 
 import (
-	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
-	"strings"
+	"slices"
+	"sync"
 	"time"
-
-	"github.com/go-sql-driver/mysql"
 
 	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/sqltext"
 )
 
-type conn struct {
-	*wire
-	dialect engine.Dialect
-	mariaDB bool
-	limit   time.Duration // the session's time limit
-	spoiled bool
-	running bool // the server may still be at work on an abandoned statement
-	kill    func(context.Context)
+// database is what the connections to one database share.
+type database struct {
+	collation    string // from the URL
+	capabilities engine.Capabilities
+	textColumns  textColumns
+
+	mu     sync.Mutex
+	server *server
 }
 
-func connect(ctx context.Context, config *mysql.Config, s engine.Session) (engine.Conn, error) {
-	w, err := dial(ctx, config, s.Dial)
+// learn asks the server what it is, unless another connection has.
+func (d *database) learn(ctx context.Context, w *wire) (*server, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.server != nil {
+		return d.server, nil
+	}
+	// A proxy may name itself in the greeting and the server behind it in @@version.
+	if err := refuseWritable(w.greeting.version); err != nil {
+		return nil, err
+	}
+	s, err := askServer(ctx, w)
 	if err != nil {
 		return nil, err
 	}
-	c := &conn{wire: w}
-	ours, err := c.setUp(ctx, engine.Query{Timeout: s.Timeout}.ServerLimit())
+	if err := refuseWritable(s.version); err != nil {
+		return nil, err
+	}
+	d.server = s
+	return s, nil
+}
+
+type conn struct {
+	*wire
+	database *database
+	server   *server
+	dialect  engine.Dialect
+	dial     func(context.Context) (*wire, error)
+	tag      string // a comment before each statement, which only this connection writes
+
+	timeLimit      time.Duration // of the session
+	listedWarnings int64         // the most that SHOW WARNINGS gives
+	discard        bool          // the session may have been changed
+	running        bool          // the server may still be at work on an abandoned statement
+}
+
+func (d *database) connect(ctx context.Context, dial func(context.Context) (*wire, error), timeout time.Duration) (engine.Conn, error) {
+	w, err := dial(ctx)
 	if err != nil {
+		return nil, err
+	}
+	c := &conn{wire: w, database: d, dial: dial, tag: "/* rowcount " + rand.Text() + " */ ", timeLimit: engine.Query{Timeout: timeout}.ServerLimit()}
+	if err := c.setUp(ctx); err != nil {
 		c.Close()
 		return nil, err
-	}
-	c.kill = func(ctx context.Context) {
-		// If no second connection can be had, the session's time limit ends the statement.
-		killer, err := dial(ctx, config, s.Dial)
-		if err != nil {
-			return
-		}
-		defer killer.driver.Close()
-		// Behind a load balancer this may be another server, where the id is a stranger's.
-		if theirs, err := killer.facts(ctx); err == nil && theirs.server == ours.server {
-			_ = killer.exec(ctx, "KILL QUERY "+ours.id)
-		}
 	}
 	return c, nil
 }
 
-type facts struct{ id, server, version, sqlMode string }
-
-func (w *wire) facts(ctx context.Context) (facts, error) {
-	var result engine.Result
-	err := w.query(ctx, "SELECT CONNECTION_ID(), CONCAT_WS(' ', @@hostname, @@port, @@server_id), VERSION(), @@sql_mode LIMIT 1", nil, &result)
-	if err != nil || len(result.Rows) != 1 {
-		return facts{}, cmp.Or(err, errors.New("the server did not say what it is"))
+func (c *conn) setUp(ctx context.Context) error {
+	server, err := c.database.learn(ctx, c.wire)
+	if err != nil {
+		return err
 	}
-	row := result.Rows[0]
-	return facts{row[0].Text, row[1].Text, row[2].Text, row[3].Text}, nil
-}
-
-func (c *conn) setUp(ctx context.Context, limit time.Duration) (f facts, err error) {
-	// For the session: START TRANSACTION READ ONLY lets DROP and TRUNCATE through.
-	if err := c.exec(ctx, "SET SESSION TRANSACTION READ ONLY"); err != nil {
-		return f, err
+	c.server, c.dialect = server, newDialect(server.isMariaDB(), server.sqlMode)
+	wanted, capabilities := server.settings(c.database.collation, c.timeLimit), &c.database.capabilities
+	err = c.set(ctx, capabilities.Supported(wanted)...)
+	if err != nil && engine.FaultOf(err) == engine.Failed {
+		try := func(s engine.Setting) error { return c.set(ctx, s) }
+		if err := capabilities.Learn(server.version, wanted, try); err != nil {
+			return err
+		}
+		err = c.set(ctx, capabilities.Supported(wanted)...)
 	}
-	if f, err = c.facts(ctx); err != nil {
-		return f, err
+	c.listedWarnings = server.maxErrorCount
+	if slices.Contains(capabilities.Supported(wanted), longerWarningList) {
+		c.listedWarnings = listedWarnings
 	}
-	c.mariaDB = strings.Contains(f.version, "MariaDB")
-	c.dialect = newDialect(c.mariaDB, f.sqlMode)
-	return f, c.configure(ctx, limit)
-}
-
-// configure also overrides two server defaults that would give stale and cut-off results.
-func (c *conn) configure(ctx context.Context, limit time.Duration) error {
-	setting := fmt.Sprintf("max_execution_time = %d", min(limit.Milliseconds(), 1<<32-1))
-	if c.mariaDB {
-		setting = fmt.Sprintf("max_statement_time = %.3f", limit.Seconds())
-	}
-	c.limit = limit
-	return c.exec(ctx, "SET SESSION autocommit = 1, sql_select_limit = "+allRows+", "+setting)
+	return err
 }
 
 func (c *conn) Dialect() engine.Dialect { return c.dialect }
 
-func (c *conn) Query(ctx context.Context, q engine.Query, sink engine.Sink) error {
-	if limit := q.ServerLimit(); limit != c.limit {
-		if err := c.configure(ctx, limit); err != nil {
-			c.spoiled = true
-			return err
-		}
-	}
-	// A variable, a lock or a stored function can leave something in the session, and the driver cannot reset one.
-	text, err := sqltext.Scan(c.dialect, q.SQL)
-	c.spoiled = err != nil || text.Has("@") || text.CallsUnknown()
+// maxArgs is the protocol's limit.
+const maxArgs = 1<<16 - 1
 
-	tally := &warningTally{Sink: sink}
-	if q.Count && c.mariaDB {
-		q.SQL, sink = tallied(q.SQL), tally
-	}
-	if err := c.query(ctx, q.SQL, q.Args, sink); err != nil {
-		c.running = !c.driver.IsValid() && (ctx.Err() != nil || engine.FaultOf(err) != engine.Unreachable)
-		c.spoiled = c.spoiled || engine.FaultOf(err) == engine.Failed
+func (c *conn) Query(ctx context.Context, q engine.Query, sink engine.Sink) error {
+	if err := q.CheckArgs(maxArgs); err != nil {
 		return err
 	}
-	if q.Catalog || tally.none {
-		return nil
+	text, err := sqltext.Scan(c.dialect, q.SQL)
+	if err != nil {
+		return err
 	}
-	return c.warnings(ctx, sink)
+	// A variable, a lock or a stored function can leave something in the session, and the driver cannot reset one.
+	c.discard = text.Has("@") || text.CallsUnknown()
+	err = c.run(ctx, q, text, sink)
+	if err != nil {
+		c.running = !c.driver.IsValid() && (ctx.Err() != nil || engine.FaultOf(err) != engine.Unreachable)
+		c.discard = c.discard || engine.FaultOf(err) == engine.Failed && !errors.Is(err, engine.ErrNeedsBinary)
+	}
+	return err
 }
 
-func (c *conn) Reusable() bool { return !c.spoiled && c.driver.IsValid() }
+func (c *conn) run(ctx context.Context, q engine.Query, text sqltext.Text, sink engine.Sink) error {
+	if err := c.limitTime(ctx, q.ServerLimit()); err != nil {
+		return err
+	}
+	if q.Catalog {
+		return c.query(ctx, statement{sql: c.tag + q.SQL, args: q.Args, binary: q.Binary}, sink)
+	}
+	s := statement{sql: q.SQL, args: q.Args, binary: q.Binary, exact: true}
+	reportWarnings := func() error { return c.reportWarnings(ctx, text, sink) }
+	// MySQL converts a literal when it prepares the statement, and has forgotten the warning by the end.
+	if !c.server.isMariaDB() && slices.ContainsFunc(text.Tokens, isString) {
+		s.afterPrepare = reportWarnings
+	}
+	rows, tally := sink, &warningTally{Sink: sink}
+	if sql, ok := withWarningTally(text); ok && q.Count && c.server.isMariaDB() {
+		s.sql, rows = sql, tally
+	}
+	s.sql = c.tag + s.sql
+	if err := c.query(ctx, s, rows); err != nil {
+		return err
+	}
+	if tally.none {
+		return nil
+	}
+	if err := reportWarnings(); err != nil {
+		return err
+	}
+	if c.server.isMariaDB() {
+		return nil
+	}
+	return c.reportTextUsedAsNumbers(ctx, text, q.Args, sink)
+}
+
+func (c *conn) limitTime(ctx context.Context, limit time.Duration) error {
+	if limit == c.timeLimit {
+		return nil
+	}
+	if err := c.set(ctx, c.database.capabilities.Supported([]engine.Setting{c.server.timeLimit(limit)})...); err != nil {
+		return err
+	}
+	c.timeLimit = limit
+	return nil
+}
+
+func (c *conn) Reusable() bool { return !c.discard && c.driver.IsValid() }
 
 func (c *conn) Close() {
 	_ = c.driver.Close()
 	if c.running {
-		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-		defer cancel()
-		c.kill(ctx)
+		c.kill()
+	}
+}
+
+// kill ends an abandoned statement from a second connection. If it cannot, the session's time limit does.
+func (c *conn) kill() {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	killer, err := c.dial(ctx)
+	if err != nil {
+		return
+	}
+	defer killer.driver.Close()
+	// Our number may be a stranger's: a load balancer may have led to another server, and a proxy such as ProxySQL
+	// numbers sessions differently from the server behind it. So the server must show our statement under the
+	// number that we were greeted with, and must agree with the greeting on the killer's number too.
+	ours, err := killer.rows(ctx, fmt.Sprintf("SELECT 1 FROM information_schema.processlist WHERE id = %d AND info LIKE '%s%%' AND CONNECTION_ID() = %d LIMIT 1",
+		c.greeting.id, c.tag, killer.greeting.id))
+	if err == nil && len(ours) == 1 {
+		_ = killer.exec(ctx, fmt.Sprint("KILL QUERY ", c.greeting.id))
 	}
 }

@@ -2,6 +2,7 @@ package mysql
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/go-sql-driver/mysql"
 
@@ -11,7 +12,6 @@ import (
 var faults = map[uint16]engine.Fault{
 	1040: engine.Busy,            // too many connections
 	1203: engine.Busy,            // of this user
-	1226: engine.Busy,            // of this account
 	1045: engine.Denied,          // access denied
 	1698: engine.Denied,          // and no password given
 	1053: engine.Unreachable,     // shutting down
@@ -43,7 +43,16 @@ func connectError(err error) error {
 	case faults[server.Number] == engine.MissingTable:
 		return describe(engine.Unreachable, server)
 	}
-	return describe(faults[server.Number], server)
+	return describe(faultOf(server), server)
+}
+
+// faultOf tells an account's limit on open connections, which frees up, from its hourly quotas.
+func faultOf(e *mysql.MySQLError) engine.Fault {
+	const accountLimit = 1226
+	if e.Number == accountLimit && strings.Contains(e.Message, "max_user_connections") {
+		return engine.Busy
+	}
+	return faults[e.Number]
 }
 
 func (w *wire) queryError(err error) error {

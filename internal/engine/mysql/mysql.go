@@ -1,14 +1,22 @@
 // Package mysql is the MySQL and MariaDB engine, on go-sql-driver.
+//
+// A database's first connection asks the server what it is. From the answer, every connection makes its session
+// read-only and overrides the defaults that could give a wrong count, in one SET (session.go). The server reports a
+// converted or cut value only as a warning, so the warnings of each statement are read and judged (warnings.go).
 package mysql
 
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"net/url"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/go-sql-driver/mysql"
 
@@ -30,8 +38,13 @@ func (Driver) Languages() []sqltext.Language {
 // ignored are other clients' parameters that change nothing here. Any other is refused, because the driver
 // would run it as a SET or switch a guard off.
 var ignored = []string{
-	"allowpublickeyretrieval", "autoreconnect", "characterencoding", "charset", "loc", "parsetime", "reconnect",
-	"servertimezone", "useunicode",
+	// go-sql-driver
+	"allowcleartextpasswords", "allownativepasswords", "charset", "interpolateparams", "loc", "parsetime", "readtimeout", "timeout", "writetimeout",
+	// JDBC
+	"allowpublickeyretrieval", "autoreconnect", "cacheprepstmts", "characterencoding", "connecttimeout", "rewritebatchedstatements",
+	"servertimezone", "sockettimeout", "useserverprepstmts", "useunicode", "zerodatetimebehavior",
+	// Rails
+	"encoding", "reconnect",
 }
 
 // Prepare checks an address.
@@ -41,13 +54,21 @@ func (Driver) Prepare(a engine.Address) (engine.Connector, error) {
 	written := url.URL{Host: a.Host}
 	host := cmp.Or(written.Hostname(), "localhost")
 	config.Net, config.Addr = "tcp", net.JoinHostPort(host, cmp.Or(written.Port(), "3306"))
-	c := engine.Connector{Hosts: []string{host}}
+	c, db := engine.Connector{Hosts: []string{host}}, &database{}
 	for name := range a.Params {
-		switch lower := strings.ToLower(name); {
-		case lower == "socket", lower == "unix_socket", lower == "host" && strings.HasPrefix(a.Params.Get(name), "/"):
-			config.Net, config.Addr, c.Hosts = "unix", a.Params.Get(name), nil
+		var err error
+		switch lower, value := strings.ToLower(name), a.Params.Get(name); {
+		case lower == "socket", lower == "unix_socket", lower == "host" && strings.HasPrefix(value, "/"):
+			config.Net, config.Addr, c.Hosts = "unix", value, nil
+		case lower == "collation", lower == "connectioncollation":
+			db.collation, err = parseCollation(value)
+		case lower == "connect_timeout":
+			c.LoginTimeout, err = parseSeconds(value)
 		case !slices.Contains(ignored, lower):
-			return c, fmt.Errorf("the parameter %q is not supported for MySQL; there are socket, sslmode, sslrootcert, sslcert and sslkey", name)
+			err = fmt.Errorf("the parameter %q is not supported for MySQL; there are socket, collation, connect_timeout, sslmode, sslrootcert, sslcert and sslkey", name)
+		}
+		if err != nil {
+			return engine.Connector{}, err
 		}
 	}
 	c.Location = "mysql://" + config.Addr + "/" + a.Path
@@ -58,7 +79,26 @@ func (Driver) Prepare(a engine.Address) (engine.Connector, error) {
 		if s.TLS != nil && config.Net == "tcp" {
 			config.TLS, config.AllowCleartextPasswords = s.TLS(host), true
 		}
-		return connect(ctx, config, s)
+		return db.connect(ctx, func(ctx context.Context) (*wire, error) { return dial(ctx, config, s.Dial) }, s.Timeout)
 	}
 	return c, nil
+}
+
+var unicodeCollation = regexp.MustCompile(`^utf8(?:mb[34])?_(\w+)$`)
+
+// parseCollation gives the collation's form for utf8mb4. In any other character set, a literal could lose characters.
+func parseCollation(name string) (string, error) {
+	match := unicodeCollation.FindStringSubmatch(strings.ToLower(name))
+	if match == nil {
+		return "", errors.New(`the parameter "collation" must be one of utf8mb4, such as utf8mb4_unicode_ci, because sessions always use that character set`)
+	}
+	return "utf8mb4_" + match[1], nil
+}
+
+func parseSeconds(text string) (time.Duration, error) {
+	seconds, err := strconv.ParseUint(text, 10, 16)
+	if err != nil {
+		return 0, errors.New(`the parameter "connect_timeout" must be a whole number of seconds`)
+	}
+	return time.Duration(seconds) * time.Second, nil
 }

@@ -1,8 +1,10 @@
 package mysql
 
 import (
+	"bytes"
 	"context"
 	"database/sql/driver"
+	"encoding/binary"
 	"net"
 
 	"github.com/go-sql-driver/mysql"
@@ -12,8 +14,9 @@ import (
 
 // wire is one connection as the driver gives it, with nothing set up.
 type wire struct {
-	driver driverConn
-	socket *meteredConn
+	driver   driverConn
+	socket   *meteredConn
+	greeting greeting
 }
 
 type driverConn interface {
@@ -25,10 +28,14 @@ type driverConn interface {
 }
 
 // meteredConn stops a row that is too large while it arrives; the driver has no limit of its own.
+// It also keeps the server's first bytes, which the driver reads and drops.
 type meteredConn struct {
 	net.Conn
 	sinceRow int
+	first    []byte
 }
+
+const maxGreetingBytes = 256
 
 func (m *meteredConn) Read(p []byte) (int, error) {
 	if m.sinceRow > engine.MaxRowBytes {
@@ -36,7 +43,24 @@ func (m *meteredConn) Read(p []byte) (int, error) {
 	}
 	n, err := m.Conn.Read(p)
 	m.sinceRow += n
+	m.first = append(m.first, p[:min(n, maxGreetingBytes-len(m.first))]...)
 	return n, err
+}
+
+// greeting is how the server, or a proxy in front of it, introduces itself and the connection.
+type greeting struct {
+	version string
+	id      uint32
+}
+
+func parseGreeting(packet []byte) greeting {
+	const headerBytes = 5 // the packet's length and number, and the protocol's version
+	version, rest, _ := bytes.Cut(packet[min(headerBytes, len(packet)):], []byte{0})
+	g := greeting{version: string(version)}
+	if len(rest) >= 4 {
+		g.id = binary.LittleEndian.Uint32(rest)
+	}
+	return g
 }
 
 func dial(ctx context.Context, config *mysql.Config, reach engine.DialFunc) (*wire, error) {
@@ -58,7 +82,7 @@ func dial(ctx context.Context, config *mysql.Config, reach engine.DialFunc) (*wi
 	if err != nil {
 		return nil, connectError(err)
 	}
-	w.driver = conn.(driverConn)
+	w.driver, w.greeting = conn.(driverConn), parseGreeting(w.socket.first)
 	return w, nil
 }
 
@@ -69,26 +93,66 @@ func (w *wire) exec(ctx context.Context, sql string) error {
 	return nil
 }
 
-func (w *wire) query(ctx context.Context, sql string, args []engine.Value, sink engine.Sink) error {
-	w.socket.sinceRow = 0
-	var rows driver.Rows
-	var err error
-	if len(args) == 0 {
-		rows, err = w.driver.QueryContext(ctx, sql, nil)
-	} else {
-		var statement driver.Stmt
-		if statement, err = w.driver.PrepareContext(ctx, sql); err != nil {
-			return w.queryError(err)
-		}
-		defer statement.Close()
-		if statement.NumInput() != len(args) {
-			return engine.Errorf(engine.Failed, "the SQL holds a ? parameter; write :name and set variables")
-		}
-		rows, err = statement.(driver.StmtQueryContext).QueryContext(ctx, engine.Named(args, engine.Value.Scalar))
+// rows runs one of our own small queries.
+func (w *wire) rows(ctx context.Context, sql string, args ...engine.Value) ([][]engine.Value, error) {
+	var result engine.Result
+	if err := w.query(ctx, statement{sql: sql, args: args}, &result); err != nil {
+		return nil, err
 	}
+	return result.Rows, nil
+}
+
+// statement is sent as text, unless it has bound values or asks for the binary protocol.
+type statement struct {
+	sql    string
+	args   []engine.Value
+	binary bool
+	// exact refuses a FLOAT that arrives as text, which has only six digits, with engine.ErrNeedsBinary.
+	exact bool
+	// afterPrepare, if not nil, is called between preparing the statement and running it.
+	afterPrepare func() error
+}
+
+func (w *wire) query(ctx context.Context, s statement, sink engine.Sink) error {
+	w.socket.sinceRow = 0
+	if s.binary || len(s.args) > 0 {
+		return w.queryPrepared(ctx, s, sink)
+	}
+	rows, err := w.driver.QueryContext(ctx, s.sql, nil)
 	if err != nil {
 		return w.queryError(err)
 	}
+	if s.exact && hasFloat(rows) {
+		if err := w.stream(rows, &discarder{rowsLeft: rowsWorthDraining}); err != nil {
+			return err
+		}
+		return engine.ErrNeedsBinary
+	}
+	return w.stream(rows, sink)
+}
+
+func (w *wire) queryPrepared(ctx context.Context, s statement, sink engine.Sink) error {
+	prepared, err := w.driver.PrepareContext(ctx, s.sql)
+	if err != nil {
+		return w.queryError(err)
+	}
+	defer prepared.Close()
+	if prepared.NumInput() != len(s.args) {
+		return engine.Errorf(engine.Failed, "the SQL holds a ? parameter; write :name and set variables")
+	}
+	if s.afterPrepare != nil {
+		if err := s.afterPrepare(); err != nil {
+			return err
+		}
+	}
+	rows, err := prepared.(driver.StmtQueryContext).QueryContext(ctx, engine.Named(s.args, engine.Value.Scalar))
+	if err != nil {
+		return w.queryError(err)
+	}
+	return w.stream(rows, sink)
+}
+
+func (w *wire) stream(rows driver.Rows, sink engine.Sink) error {
 	if err := engine.Stream(rows, types, rowMeter{sink, w.socket}, w.queryError); err != nil {
 		_ = w.socket.Close() // or Close would read every remaining row
 		_ = rows.Close()
@@ -100,6 +164,33 @@ func (w *wire) query(ctx context.Context, sql string, args []engine.Value, sink 
 	}
 	return nil
 }
+
+func hasFloat(rows driver.Rows) bool {
+	for i := range rows.Columns() {
+		if rows.(driver.RowsColumnTypeDatabaseTypeName).ColumnTypeDatabaseTypeName(i) == "FLOAT" {
+			return true
+		}
+	}
+	return false
+}
+
+// rowsWorthDraining is about how many rows can be read in the time that a new connection takes.
+const rowsWorthDraining = 10_000
+
+// discarder reads a result only to be rid of it. After rowsLeft rows it gives up the connection instead.
+type discarder struct{ rowsLeft int64 }
+
+func (*discarder) Columns([]engine.Column) bool { return false }
+
+func (d *discarder) Row([]engine.Value) error {
+	d.rowsLeft--
+	if d.rowsLeft < 0 {
+		return engine.ErrNeedsBinary
+	}
+	return nil
+}
+
+func (*discarder) Warning(string) {}
 
 type rowMeter struct {
 	engine.Sink

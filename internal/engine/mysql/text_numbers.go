@@ -1,0 +1,189 @@
+package mysql
+
+// MySQL, unlike MariaDB, gives no warning when it reads a TEXT or BLOB column as a number: '1,500' is silently 1.
+// It does warn about CONCAT(column), which is the same text. So a statement that seems to use such a column as a
+// number is run a second time in that form, only for its warnings. A wrong guess costs time and changes no result.
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/sqltext"
+)
+
+func (c *conn) reportTextUsedAsNumbers(ctx context.Context, text sqltext.Text, args []engine.Value, sink engine.Sink) error {
+	code := codeOf(text, args)
+	uses := code.numericUses()
+	if len(uses) == 0 {
+		return nil
+	}
+	columns, err := c.database.textColumns.of(ctx, c.wire, code)
+	if err != nil {
+		return err
+	}
+	uses = slices.DeleteFunc(uses, func(u use) bool { return !columns[code.at(u.last).name()] })
+	if len(uses) == 0 {
+		return nil
+	}
+	err = c.query(ctx, statement{sql: c.tag + code.withConcat(text, uses), args: args}, &discarder{rowsLeft: math.MaxInt64})
+	if err != nil && c.driver.IsValid() && engine.FaultOf(err) != engine.TimedOut {
+		return nil // the guess made the statement invalid, as it can under ONLY_FULL_GROUP_BY
+	}
+	if err != nil {
+		return err
+	}
+	return c.reportWarnings(ctx, text, sink)
+}
+
+// codeToken is a token that is not space.
+type codeToken struct {
+	sqltext.Token
+	index  int  // among all of the statement's tokens
+	number bool // written or bound
+}
+
+// name is in lower case and without quotes, and "" for any other token.
+func (t codeToken) name() string {
+	if t.Kind != sqltext.Word && t.Kind != sqltext.QuotedName {
+		return ""
+	}
+	return strings.ToLower(strings.Trim(t.Text, "`\""))
+}
+
+func isString(t sqltext.Token) bool {
+	return t.Kind == sqltext.Literal && strings.ContainsAny(t.Text[:1], `'"`)
+}
+
+type code []codeToken
+
+func codeOf(text sqltext.Text, args []engine.Value) code {
+	var c code
+	for i, token := range text.Tokens {
+		number := token.Kind == sqltext.Literal && !isString(token) && !strings.HasPrefix(token.Text, "0x") || token.Is("true", "false")
+		if token.Is("?") && len(args) > 0 {
+			number = args[0].Kind == engine.Number || args[0].Kind == engine.Bool
+			args = args[1:]
+		}
+		if token.Kind != sqltext.Space {
+			c = append(c, codeToken{token, i, number})
+		}
+	}
+	return c
+}
+
+func (c code) at(i int) codeToken {
+	if i < 0 || i >= len(c) {
+		return codeToken{}
+	}
+	return c[i]
+}
+
+// use is where a name, with its qualifiers, stands in the code.
+type use struct{ first, last int }
+
+var (
+	arithmetic       = []string{"+", "-", "*", "/", "%", "div", "mod"}
+	comparisons      = []string{"=", "<", ">", "!", "not", "between", "in"}
+	numericFunctions = []string{"abs", "avg", "ceil", "ceiling", "floor", "mod", "round", "sign", "stddev", "sum", "truncate"}
+)
+
+// numericUses finds the names that stand in arithmetic, in a numeric function or in a comparison with a number.
+func (c code) numericUses() []use {
+	var uses []use
+	for last, token := range c {
+		if token.name() == "" || token.Is("select", "from", "not") || c.at(last+1).Is(".", "(") {
+			continue
+		}
+		first := last
+		for c.at(first - 1).Is(".") {
+			first -= 2
+		}
+		before, after := c.at(first-1), c.at(last+1)
+		computed := before.Is(arithmetic...) || after.Is(arithmetic...) ||
+			before.Is("(") && c.at(first-2).Is(numericFunctions...) || after.Is("as") && c.at(last+2).Is("double", "float", "real")
+		if first >= 0 && (computed || c.comparedWithNumber(last, +1) || c.comparedWithNumber(first, -1)) {
+			uses = append(uses, use{first, last})
+		}
+	}
+	return uses
+}
+
+// comparedWithNumber looks from a name in one direction for a comparison and then a number.
+func (c code) comparedWithNumber(from, direction int) bool {
+	i := from + direction
+	if !c.at(i).Is(comparisons...) {
+		return false
+	}
+	// A bound decimal is written CAST(? AS ...).
+	for c.at(i).Is(comparisons...) || direction > 0 && c.at(i).Is("(", "-", "+", ".", "cast") {
+		i += direction
+	}
+	return c.at(i).number
+}
+
+func (c code) withConcat(text sqltext.Text, uses []use) string {
+	text.Tokens = slices.Clone(text.Tokens)
+	for _, u := range uses {
+		first, last := &text.Tokens[c[u.first].index], &text.Tokens[c[u.last].index]
+		first.Text = " CONCAT(" + first.Text
+		last.Text += ")"
+	}
+	return text.String()
+}
+
+// textColumns remembers the TEXT and BLOB columns of each table, for each schema that has been looked at.
+type textColumns struct {
+	mu      sync.Mutex
+	schemas map[string]map[string][]string
+}
+
+// of gives the TEXT and BLOB columns of the tables that a statement names. Names are in lower case.
+func (t *textColumns) of(ctx context.Context, w *wire, c code) (map[string]bool, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	columns := map[string]bool{}
+	for i, token := range c {
+		if token.name() == "" {
+			continue
+		}
+		schema := "" // the session's
+		if c.at(i - 1).Is(".") {
+			if !c.at(i-3).Is("from", "join") {
+				continue
+			}
+			schema = strings.Trim(c.at(i-2).Text, "`\"")
+		}
+		tables, err := t.inSchema(ctx, w, schema)
+		if err != nil {
+			return nil, err
+		}
+		for _, column := range tables[token.name()] {
+			columns[column] = true
+		}
+	}
+	return columns, nil
+}
+
+func (t *textColumns) inSchema(ctx context.Context, w *wire, schema string) (map[string][]string, error) {
+	if tables, known := t.schemas[schema]; known {
+		return tables, nil
+	}
+	rows, err := w.rows(ctx, `SELECT lower(table_name), lower(column_name) FROM information_schema.columns
+		WHERE table_schema = coalesce(nullif(?, ''), DATABASE()) AND (data_type LIKE '%text' OR data_type LIKE '%blob')`, engine.String(schema))
+	if err != nil {
+		return nil, err
+	}
+	tables := map[string][]string{}
+	for _, row := range rows {
+		tables[row[0].Text] = append(tables[row[0].Text], row[1].Text)
+	}
+	if t.schemas == nil {
+		t.schemas = map[string]map[string][]string{}
+	}
+	t.schemas[schema] = tables
+	return tables, nil
+}
