@@ -2,6 +2,8 @@ package tfmodel
 
 import (
 	"context"
+	"encoding/json"
+	"fmt"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -76,17 +78,30 @@ func rawType(t attr.Type) tftypes.Type { return t.TerraformType(context.Backgrou
 
 // ReadState reads the JSON of a state that any version wrote. Attributes that were added since are null, and
 // repeated blocks that were added since are empty, as they are in a configuration that does not write them.
-func (d *Definition) ReadState(json []byte) (tftypes.Value, error) {
-	stored := tfprotov6.RawState{JSON: json}
-	state, err := stored.UnmarshalWithOpts(d.Type, tfprotov6.UnmarshalOpts{ValueFromJSONOpts: tftypes.ValueFromJSONOpts{IgnoreUndefinedAttributes: true}})
-	if err != nil {
-		return tftypes.Value{}, err
+func (d *Definition) ReadState(state []byte) (tftypes.Value, error) {
+	var stored map[string]json.RawMessage
+	if err := json.Unmarshal(state, &stored); err != nil {
+		return tftypes.Value{}, fmt.Errorf("reading state: %w", err)
 	}
-	values := Fields(state)
-	for name := range d.Blocks {
-		if list, repeated := d.Type.AttributeTypes[name].(tftypes.List); repeated && values[name].IsNull() {
-			values[name] = listOf(list.ElementType, nil)
+	values := make(Object, len(d.Type.AttributeTypes))
+	for name, t := range d.Type.AttributeTypes {
+		value, err := d.readAttribute(name, t, stored[name])
+		if err != nil {
+			return tftypes.Value{}, fmt.Errorf("reading %s from state: %w", name, err)
 		}
+		values[name] = value
 	}
 	return tftypes.NewValue(d.Type, values), nil
+}
+
+// readAttribute spares null, which most attributes are, the SDK's slow decoder.
+func (d *Definition) readAttribute(name string, t tftypes.Type, stored json.RawMessage) (tftypes.Value, error) {
+	if stored != nil && string(stored) != "null" {
+		options := tfprotov6.UnmarshalOpts{ValueFromJSONOpts: tftypes.ValueFromJSONOpts{IgnoreUndefinedAttributes: true}}
+		return tfprotov6.RawState{JSON: stored}.UnmarshalWithOpts(t, options)
+	}
+	if list, isList := t.(tftypes.List); isList && d.Blocks[name] != nil {
+		return listOf(list.ElementType, nil), nil
+	}
+	return null(t), nil
 }
