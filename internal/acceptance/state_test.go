@@ -52,3 +52,11 @@ func TestAReleasedStateLearnsWhereItsDatabasesAre(t *testing.T) {
 	p.Write("main.tf", strings.Replace(config, "sqlite:shop.db", "sqlite:other.db", 1))
 	p.Plan("-target=rowcount_assertion.on_change").Changes().Says("outbox has 0 rows")
 }
+
+func TestAResourceWithTenThousandGroupsPlans(t *testing.T) {
+	db := inSQLite(t)
+	db.Fill("t", 10_000)
+	p := gated(t, db, "group_by = [\"id\"]\n at_most = 1")
+	p.Apply().OK()
+	p.Plan().OK()
+}

@@ -42,6 +42,12 @@ func Mirror(t testing.TB) string {
 	return dir
 }
 
+// Binary is the provider's program.
+func Binary(t testing.TB) string {
+	t.Helper()
+	return filepath.Join(binaryDir(Mirror(t)), "terraform-provider-rowcount")
+}
+
 func binaryDir(mirror string) string {
 	return filepath.Join(mirror, Source, Version, runtime.GOOS+"_"+runtime.GOARCH)
 }
