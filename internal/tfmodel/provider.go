@@ -23,23 +23,23 @@ func secret(doc string) schema.Attribute {
 
 // databaseAttributes serve the default database and each entry of databases.
 var databaseAttributes = map[string]schema.Attribute{
-	"url": secret("`postgres://`, `mysql://` or `mariadb://`, `sqlite:PATH`, or `trino://USER@HOST:PORT/CATALOG/SCHEMA`. " +
+	"url": secret("The database's URL: `postgres://`, `mysql://` or `mariadb://`, `sqlite:PATH`, or `trino://USER@HOST:PORT/CATALOG/SCHEMA`. " +
 		"For the default database, the default is `ROWCOUNT_URL`."),
-	"password": secret("Any characters, with no escaping; wins over a password in the URL. May be ephemeral. " +
+	"password": secret("The password, which needs no escaping and may be ephemeral. It is used instead of one in the URL. " +
 		"For the default database, the default is `ROWCOUNT_PASSWORD`."),
 	"password_command": stringListAttribute("A program and its arguments, run with no shell. Its output is the password for new connections. Default: none."),
 	"ca_pem":           stringAttribute("The certificates to trust, as PEM text. Default: the system's."),
 	"client_cert_pem":  stringAttribute("A client certificate, as PEM text. Default: none."),
 	"client_key_pem":   secret("The client certificate's key, as PEM text. Default: none."),
-	"max_connections":  numberAttribute("The most connections to open. Default 10. When the server has too many, checks wait their turn."),
+	"max_connections":  numberAttribute("Maximum number of connections to open. Default 10. If the server has no connection to spare, checks wait for one."),
 	"timeout":          stringAttribute("The time that one query may take once it is sent. Default `\"10m\"`. Connecting gives up after 15 s."),
-	"row_security":     boolAttribute("PostgreSQL: count what the role can see of a table with row-level security. Default false, which makes that an error."),
+	"row_security":     boolAttribute("PostgreSQL: allow a table with row-level security, and count only the rows that the role can see. By default such a table is an error."),
 	"ssh": schema.SingleNestedAttribute{Optional: true, MarkdownDescription: "A bastion to reach the database through. Default: none.",
 		Attributes: map[string]schema.Attribute{
 			"host":        requiredStringAttribute("The bastion's name or address."),
-			"port":        numberAttribute("Default 22."),
-			"user":        stringAttribute("Default `\"root\"`, as in a `connection` block."),
-			"private_key": secret("The key's text. Default: the keys of the SSH agent."),
+			"port":        numberAttribute("The bastion's SSH port. Default 22."),
+			"user":        stringAttribute("The user to log in as. Default `\"root\"`, as in a `connection` block."),
+			"private_key": secret("The text of the private key. Default: the keys of the SSH agent."),
 			"host_key":    stringAttribute("The bastion's public key, or several, one a line. Default: those in `~/.ssh/known_hosts`."),
 		}},
 }
@@ -49,13 +49,13 @@ func ProviderSchema() schema.Schema {
 	attributes := maps.Clone(databaseAttributes)
 	attributes["databases"] = schema.MapNestedAttribute{
 		Optional: true, NestedObject: schema.NestedAttributeObject{Attributes: databaseAttributes},
-		MarkdownDescription: "Further databases, picked with `database = \"KEY\"`. Each takes the settings of the default one and inherits none. Default: none.",
+		MarkdownDescription: "Further databases, picked with `database = \"KEY\"`. Each has the same settings as the default database, and inherits no value from it. Default: none.",
 	}
 	attributes["override"] = stringAttribute("A reason, for an emergency. Each failure that it applies to becomes a warning that quotes it, and does not wait. " +
 		"Words that mean no, such as `false`, `0` and `off`, are not a reason. Default: `ROWCOUNT_OVERRIDE`.")
 	attributes["override_only"] = stringListAttribute("The `name`s of the checks and comparisons that `override` applies to. A destroy guard gives way only " +
 		"when it is named here. Default: `ROWCOUNT_OVERRIDE_ONLY`, separated by commas, or else everything but destroy guards.")
-	attributes["report_dir"] = stringAttribute("A folder in which each provider process keeps one JUnit XML file. Default: none.")
+	attributes["report_dir"] = stringAttribute("A folder for JUnit XML reports. Each provider process writes one file. Default: none.")
 	return schema.Schema{Attributes: attributes, MarkdownDescription: "Data assertions on PostgreSQL, MySQL, MariaDB, SQLite and Trino."}
 }
 
