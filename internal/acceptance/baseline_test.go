@@ -53,3 +53,14 @@ func TestABaselineThatARefreshSavedHoldsUnderRefreshFalse(t *testing.T) {
 	p.Apply(second, "-refresh=false").Fails("baseline of 1500")
 	p.Apply(second, "-refresh=false").Fails("baseline of 1500")
 }
+
+func TestANewLimitStartsFromTheLastSavedCount(t *testing.T) {
+	db := inSQLite(t)
+	db.Fill("t", 1000)
+	p := gated(t, db, "")
+	p.Apply().OK()
+	db.Fill("t", 600)
+	p.Apply().OK().Says("No changes")
+	regate(p, "max_drop_percent = 10").Apply().OK().Omits("not met")
+	assert.Equal(t, "600", p.Attribute(baselineCount))
+}

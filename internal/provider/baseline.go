@@ -26,14 +26,11 @@ func currentBaseline(state tfmodel.Record) []*decimal.Decimal {
 	return []*decimal.Decimal{state.Baseline()}
 }
 
-// noteBaseline records what a refresh did to the baseline of an assertion.
-func noteBaseline(prior *tfmodel.Config, refreshed tfmodel.Record, private *privateState) {
-	before, after := prior.Baseline(), refreshed.Baseline()
-	switch {
-	case before != nil && after != nil && !before.Equal(*after):
+// noteBaseline records what a refresh did to the baseline. It does so with no limit on it too, since the edit
+// that is about to be planned may add one.
+func noteBaseline(before, after *decimal.Decimal, private *privateState) {
+	private.BaselineBeforeRefresh = nil
+	if before != nil && after != nil && !before.Equal(*after) {
 		private.BaselineBeforeRefresh = before
-	case prior.UsesBaseline():
-		// Other assertions keep an old note, since dropping it would write a new state for nothing.
-		private.BaselineBeforeRefresh = nil
 	}
 }

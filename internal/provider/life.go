@@ -27,7 +27,7 @@ func (a assertion) refresh(ctx context.Context, state tftypes.Value, private *pr
 		return state, nil
 	}
 	refreshed, diags := s.refreshResults(ctx, state, c, private)
-	noteBaseline(c, a.Record(refreshed), private)
+	noteBaseline(c.Baseline(), a.Record(refreshed).Baseline(), private)
 	return refreshed, diags
 }
 
