@@ -101,10 +101,11 @@ func (s *session) database(key string) (*query.Database, error) {
 func (s *session) databases(c *tfmodel.Config) ([]*query.Database, error) {
 	databases := make([]*query.Database, len(c.Databases))
 	for i, d := range c.Databases {
-		var err error
-		if databases[i], err = s.database(d.Key); err != nil {
+		db, err := s.database(d.Key)
+		if err != nil {
 			return nil, d.At.Wrap(err)
 		}
+		databases[i] = db
 	}
 	return databases, nil
 }

@@ -44,9 +44,11 @@ func cells(rows tftypes.Value, columns []string) ([][]engine.Value, error) {
 			if !ok {
 				return nil, fmt.Errorf("row %d has no column %q (%s)", i, column, sqltext.Listed(fields))
 			}
-			if table[i][j], ok = scalar(v); !ok {
+			value, ok := scalar(v)
+			if !ok {
 				return nil, fmt.Errorf("column %q of row %d is not a string, number or bool; jsonencode() makes a string of it", column, i)
 			}
+			table[i][j] = value
 		}
 	}
 	return table, nil

@@ -22,11 +22,12 @@ func (r *reader) variables() engine.Variables {
 		}
 		variables[name] = make(engine.Variable, len(members))
 		for i, member := range members {
-			var ok bool
-			if variables[name][i], ok = scalar(member); !ok {
+			value, ok := scalar(member)
+			if !ok {
 				r.fail("variables", "variable %q must be a string, a finite number, a bool, null, or a list of those; jsonencode() makes a string of the rest", name)
 				break
 			}
+			variables[name][i] = value
 		}
 	}
 	return variables
