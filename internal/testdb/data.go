@@ -103,3 +103,12 @@ func (db *DB) WithVirtualTables() {
 		create virtual table notes using fts5(body); insert into notes values ('late delivery'), ('on time');
 		create virtual table places using rtree(id, x0, x1); insert into places values (1, 0, 1)`), conn.Close()))
 }
+
+// ExecInClient runs SQL on a SQLite file with the engine's own client, which has modules and leniencies that our
+// library lacks.
+func (db *DB) ExecInClient(sql string) {
+	db.t.Helper()
+	client, err := Need("sqlite3")
+	require.NoError(db.t, err)
+	require.NoError(db.t, complete(Command(client, "-bail", db.Name, sql)))
+}

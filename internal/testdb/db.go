@@ -124,10 +124,22 @@ func (db *DB) Drop() {
 	case Trino:
 		require.NoError(db.t, db.exec("DROP SCHEMA "+db.Name+" CASCADE"))
 	case Postgres:
-		require.NoError(db.t, db.exec("DROP DATABASE "+db.Name+" WITH (FORCE)"))
+		// PostgreSQL 10 has no WITH (FORCE).
+		require.NoError(db.t, db.exec("ALTER DATABASE "+db.Name+" ALLOW_CONNECTIONS false"))
+		require.NoError(db.t, db.exec("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '"+db.Name+"'"))
+		require.NoError(db.t, db.exec("DROP DATABASE "+db.Name))
 	default:
 		require.NoError(db.t, db.exec("DROP DATABASE "+db.Name))
 	}
+}
+
+// AtLeast reports a PostgreSQL or MySQL server of this major version or a later one.
+func (db *DB) AtLeast(major int64) bool {
+	db.t.Helper()
+	if db.Engine == Postgres {
+		return db.Int("select current_setting('server_version_num')::int / 10000") >= major
+	}
+	return db.Int("select cast(substring_index(version(), '.', 1) as signed)") >= major
 }
 
 // URL is the owner's, without the password.

@@ -11,6 +11,9 @@ import (
 // CertificateRole is a role whose members log in to PostgreSQL with a client certificate.
 const CertificateRole = "pg_read_all_settings"
 
+// PlainRole is a role whose members PostgreSQL admits only without TLS.
+const PlainRole = "pg_signal_backend"
+
 func startPostgres(program string, withTLS bool) (*Server, error) {
 	postgres, err := Need(program)
 	if err == nil {
@@ -23,7 +26,7 @@ func startPostgres(program string, withTLS bool) (*Server, error) {
 	files["password"] = Password
 	files["hba.conf"] = "local all all trust\nlocal replication all trust\nhost all all 127.0.0.1/32 scram-sha-256\n"
 	if withTLS {
-		files["hba.conf"] = "hostssl all +" + CertificateRole + " 127.0.0.1/32 cert\n" + files["hba.conf"]
+		files["hba.conf"] = "hostssl all +" + CertificateRole + " 127.0.0.1/32 cert\nhostssl all +" + PlainRole + " 127.0.0.1/32 reject\n" + files["hba.conf"]
 	}
 	dir, err := TempDir(files)
 	if err != nil {
@@ -84,6 +87,7 @@ unix_socket_dir =
 pool_mode = transaction
 max_client_conn = 500
 server_idle_timeout = 2
+ignore_startup_parameters = options
 auth_type = scram-sha-256
 auth_file = users
 client_tls_sslmode = allow

@@ -3,7 +3,6 @@ package testdb
 import (
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"os"
 	"os/exec"
@@ -76,7 +75,10 @@ func TempDir(files map[string]string) (string, error) {
 		path := filepath.Join(dir, name)
 		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o600), own(path))
 	}
-	return dir, err
+	if err != nil {
+		return "", err
+	}
+	return dir, nil
 }
 
 func own(path string) error {
@@ -127,11 +129,11 @@ func serve(cmd *exec.Cmd, stopSignal string, ready func() error) error {
 	}
 	defer log.Close()
 	cmd.Stdout, cmd.Stderr = log, log
-	var input io.Closer
-	if input, err = cmd.StdinPipe(); err == nil {
-		err = cmd.Start()
-	}
+	input, err := cmd.StdinPipe()
 	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
 		return err
 	}
 	exited := make(chan struct{})
@@ -139,7 +141,8 @@ func serve(cmd *exec.Cmd, stopSignal string, ready func() error) error {
 	atExit(func() error { _ = input.Close(); <-exited; return nil })
 
 	for deadline := time.After(3 * time.Minute); ; {
-		if err = ready(); err == nil {
+		err := ready()
+		if err == nil {
 			return nil
 		}
 		select {

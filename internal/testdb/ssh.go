@@ -41,7 +41,7 @@ var bastion = sync.OnceValues(func() (b Bastion, err error) {
 	if os.Geteuid() == 0 {
 		account, err = user.LookupId(fmt.Sprint(daemon))
 	}
-	if err = errors.Join(needErr, err); err != nil {
+	if err := errors.Join(needErr, err); err != nil {
 		return b, err
 	}
 	var hostKey, authorized string
