@@ -41,17 +41,21 @@ func (Driver) Prepare(a engine.Address) (engine.Connector, error) {
 
 func open(path string) (*conn, error) {
 	c := &conn{path: path}
-	var err error
 	if path != inMemory {
-		if c.file, err = os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		file, err := os.Stat(path)
+		if errors.Is(err, fs.ErrNotExist) {
 			return nil, engine.Errorf(engine.Unreachable, "the file does not exist")
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
+		c.file = file
 	}
-	if c.db, err = sqlite3.OpenFlags(path, sqlite3.OPEN_READONLY); err != nil {
+	db, err := sqlite3.OpenFlags(path, sqlite3.OPEN_READONLY)
+	if err != nil {
 		return nil, describe(err)
 	}
+	c.db = db
 	if err := guard(c.db); err != nil {
 		c.Close()
 		return nil, describe(err)
@@ -84,7 +88,8 @@ func authorize(action sqlite3.AuthorizerActionCode, name, argument, _, _ string)
 	if action != sqlite3.AUTH_PRAGMA {
 		return sqlite3.AUTH_OK
 	}
-	if name = strings.ToLower(name); slices.Contains(inspecting, name) || argument == "" && !slices.Contains(acting, name) {
+	name = strings.ToLower(name)
+	if slices.Contains(inspecting, name) || argument == "" && !slices.Contains(acting, name) {
 		return sqlite3.AUTH_OK
 	}
 	return sqlite3.AUTH_DENY
