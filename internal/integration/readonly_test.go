@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -98,10 +97,7 @@ func TestNoCheckChangesTheNextOnesSession(t *testing.T) {
 		for _, sql := range change {
 			c.try(check.Spec{SQL: sql, IncludeRows: true})
 			// The server lets go of a closed session's locks a moment later.
-			for tries := 0; tries < 500 && !assert.ObjectsAreEqual(before, c.rows(look)); tries++ {
-				time.Sleep(tick)
-			}
-			require.Equal(t, before, c.rows(look), sql)
+			require.Eventually(t, func() bool { return assert.ObjectsAreEqual(before, c.rows(look)) }, patience, tick, sql)
 		}
 	}, testdb.Postgres, testdb.MySQL)
 }
@@ -114,4 +110,16 @@ func TestAMissingSQLiteFileIsNotCreated(t *testing.T) {
 	assert.NoFileExists(t, db.Name)
 	require.NoError(t, os.WriteFile(db.Name, []byte("id,name\n1,this is not a database at all\n"), 0o600))
 	c.refuses(table("t"), "not a database")
+}
+
+func TestAdministrativeFunctionsAreRefused(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
+		c := open(t, db)
+		for _, call := range []string{
+			"pg_buffercache_evict_all()", "heap_force_kill('t', '{}')", "pg_truncate_visibility_map('t')", "autoprewarm_dump_now()",
+			"pg_clear_relation_stats('public', 't')", "pg_replication_origin_drop('o')", "dblink_send_query('c', 'select 1')",
+		} {
+			c.refuses(fromSQL("select * from "+call), "changes the server")
+		}
+	}, testdb.Postgres)
 }
