@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"log/slog"
 	"sync/atomic"
 	"time"
 
 	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/sqltext"
 )
 
 // DB is one database. It connects when it is first asked something.
@@ -25,8 +27,11 @@ func Open(s Settings) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := newPool(l.connect, cmp.Or(s.MaxConnections, DefaultMaxConnections), s.Timeout)
-	return &DB{link: l, pool: p, timeout: s.Timeout}, err
+	p, err := newPool(l.connect, cmp.Or(s.MaxConnections, l.poolSize, DefaultMaxConnections), s.Timeout)
+	if err != nil {
+		return nil, err
+	}
+	return &DB{link: l, pool: p, timeout: s.Timeout}, nil
 }
 
 // Location identifies the database and holds no secret.
@@ -58,27 +63,52 @@ const staleWithin = time.Second
 // Query runs sql as q describes. A Timeout of 0 is the database's.
 func (db *DB) Query(ctx context.Context, sql engine.SQL, q engine.Query, sink engine.Sink) error {
 	q.Timeout = cmp.Or(q.Timeout, db.timeout)
-	for again := true; ; again = false {
+	for reconnected := false; ; {
 		l, err := db.pool.acquire(ctx)
 		if err != nil {
 			return err
 		}
-		q.SQL, q.Args = engine.Render(l.Value().Dialect(), sql)
+		dialect := l.Value().Dialect()
+		q.SQL, q.Args = engine.Render(dialect, sql)
 		watched, start := &watchedSink{Sink: sink}, time.Now()
 		err = query(ctx, l.Value(), q, watched)
+		took := time.Since(start)
 		db.pool.release(l)
+		db.log(ctx, dialect, q.SQL, took, err)
 
-		if errors.Is(err, engine.ErrNeedsBinary) {
-			q.Binary = true
-			return db.Query(ctx, sql, q, sink)
-		}
 		fault := engine.FaultOf(err)
-		stale := (fault == engine.Unreachable || fault == engine.Denied) && time.Since(start) < staleWithin
-		if !stale || watched.gotRows || !again {
+		stale := (fault == engine.Unreachable || fault == engine.Denied) && took < staleWithin && !watched.gotRows
+		switch {
+		case errors.Is(err, engine.ErrNeedsBinary):
+			q.Binary = true
+		case stale && !reconnected:
+			reconnected = true
+			db.CloseIdle() // whatever ended this connection has probably ended the others
+		default:
 			return err
 		}
-		db.CloseIdle() // whatever ended this connection has probably ended the others
 	}
+}
+
+// log leaves out all that may be secret: bound values, strings, comments, and the text of an error, which can quote a value.
+func (db *DB) log(ctx context.Context, dialect engine.Dialect, sql string, took time.Duration, err error) {
+	if !slog.Default().Enabled(ctx, slog.LevelDebug) {
+		return
+	}
+	outline := "(it does not parse)"
+	if text, scanErr := sqltext.Scan(dialect, sql); scanErr == nil {
+		outline = text.Outline()
+	}
+	outcome := "ok"
+	switch {
+	case ctx.Err() != nil:
+		outcome = "cancelled"
+	case errors.Is(err, engine.ErrNeedsBinary):
+		outcome = "to be run again in the binary protocol"
+	case err != nil:
+		outcome = engine.FaultOf(err).String()
+	}
+	slog.DebugContext(ctx, "ran a statement", "database", db.Location(), "sql", outline, "duration", took.String(), "outcome", outcome)
 }
 
 func query(ctx context.Context, conn engine.Conn, q engine.Query, sink engine.Sink) error {
@@ -108,17 +138,20 @@ func (w *watchedSink) Row(row []engine.Value) error {
 func (db *DB) Runner(timeout time.Duration) engine.Runner {
 	return func(ctx context.Context, sql engine.SQL) (engine.Result, error) {
 		var result engine.Result
-		err := db.Query(ctx, sql, engine.Query{Timeout: timeout, Catalog: true}, &result)
-		return result, err
+		if err := db.Query(ctx, sql, engine.Query{Timeout: timeout, Catalog: true}, &result); err != nil {
+			return engine.Result{}, err
+		}
+		return result, nil
 	}
 }
 
 // CloseIdle closes the connections that are not in use.
 func (db *DB) CloseIdle() { db.pool.closeIdle(0) }
 
-// Close says goodbye to the servers, which log a client that just vanishes.
+// Close says goodbye to the servers, which log a client that just vanishes. It ends the logins that are under way,
+// password_command included, and waits a moment for cancelled queries to be ended on the server.
 func (db *DB) Close() {
-	db.CloseIdle()
+	db.pool.close()
 	if db.link.tunnel != nil {
 		db.link.tunnel.drop(nil)
 	}

@@ -3,6 +3,7 @@ package connect
 import (
 	"context"
 	"net"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -91,5 +92,50 @@ func TestSearchPath(t *testing.T) {
 		db, err := Open(Settings{URL: "postgres://ci@localhost/shop" + parameters})
 		require.NoError(t, err)
 		assert.Equal(t, want, db.SearchPath(), parameters)
+	}
+}
+
+func TestOtherClientsURLs(t *testing.T) {
+	t.Setenv("HOME", t.TempDir())
+	for url, want := range map[string]tlsMode{
+		"postgresql://ci:pw@ep-1.example.test/db?sslmode=require&channel_binding=require&options=endpoint%3Dep-1": encrypt,
+		"postgres://postgres.ref:pw@db.example.test:6543/postgres?pgbouncer=true&connection_limit=1&supa=base":    verifyFull,
+		"postgres://db.example.test:5432/db?user=me@corp&password=p@ss&sslmode=no-verify":                         encrypt,
+		"postgres://ci@localhost/db?sslmode=require&sslaccept=strict&pool_timeout=5":                              verifyFull,
+		"postgres://ci@db.example.test/db?sslaccept=accept_invalid_certs":                                         encrypt,
+		"postgres://ci@localhost/db?requiressl=1":                                                                 encrypt,
+		"postgres://ci@db.example.test/db?requiressl=1":                                                           verifyFull,
+		"postgres://ci@localhost/db?sslmode=prefer&sslnegotiation=direct":                                         encrypt,
+		"postgres://ci@localhost/db?sslmode=require&sslrootcert=system":                                           verifyFull,
+		"postgres://ci@localhost/db?hostaddr=192.0.2.1":                                                           verifyFull,
+		"jdbc:postgresql://db.example.test/db?ssl=true&sslmode=require&ApplicationName=x&socketTimeout=5":         encrypt,
+		"postgres://ci@localhost/db?sslmode=disable&ssl=true":                                                     encrypt,
+		`mysql://ci:pw@localhost/db?ssl={"rejectUnauthorized":true}`:                                              verifyFull,
+		"mysql://ci:pw@localhost/db?sslaccept=strict&connection_limit=5&connect_timeout=30":                       verifyFull,
+		"mysql://ci:pw@localhost/db?tls=true&interpolateParams=true&collation=utf8_general_ci":                    verifyFull,
+		"jdbc:mysql://db.example.test:3306/db?useSSL=true&requireSSL=false&serverTimezone=UTC":                    verifyFull,
+		"mysql+pymysql://ci@localhost/db?ssl_verify_cert=true&ssl_verify_identity=true":                           verifyFull,
+	} {
+		l, err := newLink(Settings{URL: url})
+		require.NoError(t, err, url)
+		assert.Equal(t, want, l.tls.mode, url)
+	}
+}
+
+func TestWhatCannotBeHonouredIsRefusedByName(t *testing.T) {
+	for scheme, parameters := range map[string][]string{
+		"postgres": {
+			"gssencmode=require", "replication=database", "requirepeer=secret", "sslcrl=secret", "sslcrldir=secret", "sslidentity=secret",
+			"oauth_client_secret=secret", "scram_client_key=secret", "ssl_min_protocol_version=secret", "sslaccept=secret", "hostaddr=a,b",
+			"connection_limit=secret", "connect_timeout=secret", "target_session_attrs=secret", "channel_binding=secret",
+		},
+		"mysql": {"collation=latin1_secret", "connect_timeout=secret", "sql_mode=secret"},
+	} {
+		for _, parameter := range parameters {
+			_, err := Open(Settings{URL: scheme + "://ci@localhost/db?" + parameter})
+			name, _, _ := strings.Cut(parameter, "=")
+			require.ErrorContains(t, err, `"`+name+`"`)
+			assert.NotContains(t, strings.Replace(err.Error(), name, "", 1), "secret")
+		}
 	}
 }

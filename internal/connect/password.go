@@ -54,8 +54,10 @@ func run(ctx context.Context, command []string) (string, error) {
 	token := strings.TrimRight(string(stdout), "\r\n")
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	switch {
-	case ctx.Err() != nil:
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return "", engine.Errorf(engine.Failed, "password_command did not finish within %s", commandTimeout)
+	case ctx.Err() != nil, exited && !exit.Exited(): // Ctrl-C in a terminal signals the command too
+		return "", engine.Errorf(engine.Failed, "password_command was interrupted")
 	case exited:
 		said := strings.TrimSpace(stderr.String())
 		for line := range strings.Lines(token) {

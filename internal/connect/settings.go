@@ -1,4 +1,9 @@
 // Package connect leads from a database's settings to a pool of read-only connections.
+//
+// Open takes the URL apart (url.go). The parameters of TLS and of pools mean the same on every engine and are read
+// here; the engine's driver gets the rest. A link then makes each connection: it fetches the password, goes through
+// the bastion if there is one, and decides on TLS. The pool shares connections among checks, and shrinks for a while
+// when the server is full. DB.Query runs one statement under its timeout, and logs it.
 package connect
 
 import (

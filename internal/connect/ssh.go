@@ -31,7 +31,10 @@ func (e bastionError) Unwrap() error { return e.error }
 
 func newTunnel(s SSH) (*tunnel, error) {
 	l, err := newLogin(s)
-	return &tunnel{address: net.JoinHostPort(s.Host, strconv.Itoa(cmp.Or(s.Port, 22))), login: l}, err
+	if err != nil {
+		return nil, err
+	}
+	return &tunnel{address: net.JoinHostPort(s.Host, strconv.Itoa(cmp.Or(s.Port, 22))), login: l}, nil
 }
 
 func (t *tunnel) dial(ctx context.Context, network, address string) (net.Conn, error) {

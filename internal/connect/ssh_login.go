@@ -25,24 +25,28 @@ type login struct {
 	hostKeys []ssh.PublicKey // empty for known_hosts
 }
 
-func newLogin(s SSH) (l login, err error) {
+func newLogin(s SSH) (login, error) {
 	at := argument.Named("ssh")
-	l.user = cmp.Or(s.User, "root")
+	l := login{user: cmp.Or(s.User, "root")}
 	if s.Host == "" {
-		return l, at.Errorf("ssh needs a host")
+		return login{}, at.Errorf("ssh needs a host")
 	}
 	if s.PrivateKey != "" {
-		if l.key, err = ssh.ParsePrivateKey([]byte(strings.TrimPrefix(s.PrivateKey, "\uFEFF"))); err != nil {
-			return l, at.Errorf("private_key must be the text of a key without a passphrase, as in file(\"id_ed25519\"); load one with a passphrase into the agent")
+		key, err := ssh.ParsePrivateKey([]byte(strings.TrimPrefix(s.PrivateKey, "\uFEFF")))
+		if err != nil {
+			return login{}, at.Errorf("private_key must be the text of a key without a passphrase, as in file(\"id_ed25519\"); load one with a passphrase into the agent")
 		}
+		l.key = key
 	}
-	for rest := []byte(strings.TrimPrefix(s.HostKey, "\uFEFF")); len(rest) > 0; {
-		var key ssh.PublicKey
-		if key, _, _, rest, err = ssh.ParseAuthorizedKey(rest); err == nil {
-			l.hostKeys = append(l.hostKeys, key)
-		} else if len(l.hostKeys) == 0 {
-			return l, at.Errorf("host_key must be a public key, such as \"ssh-ed25519 AAAA...\", which ssh-keyscan prints")
+	for text := []byte(strings.TrimPrefix(s.HostKey, "\uFEFF")); len(text) > 0; {
+		key, _, _, rest, err := ssh.ParseAuthorizedKey(text)
+		if err != nil {
+			break // no key is left
 		}
+		l.hostKeys, text = append(l.hostKeys, key), rest
+	}
+	if s.HostKey != "" && len(l.hostKeys) == 0 {
+		return login{}, at.Errorf("host_key must be a public key, such as \"ssh-ed25519 AAAA...\", which ssh-keyscan prints")
 	}
 	return l, nil
 }
@@ -92,7 +96,7 @@ func trustKnownHosts(c *ssh.ClientConfig, address string) error {
 	c.HostKeyAlgorithms = hosts.HostKeyAlgorithms(address)
 	c.HostKeyCallback = func(host string, remote net.Addr, shown ssh.PublicKey) error {
 		if err := hosts.HostKeyCallback()(host, remote, shown); err != nil {
-			return fmt.Errorf("its host key (%s) does not verify; set host_key, or mend known_hosts: %w", ssh.FingerprintSHA256(shown), err)
+			return fmt.Errorf("its host key (%s) does not verify; set host_key, or correct known_hosts: %w", ssh.FingerprintSHA256(shown), err)
 		}
 		return nil
 	}

@@ -14,6 +14,7 @@ import (
 	"terraform-provider-rowcount/internal/engine"
 )
 
+// tlsMode goes from the weakest to the strictest.
 type tlsMode uint8
 
 const (
@@ -25,53 +26,32 @@ const (
 	verifyFull
 )
 
-// tlsModes holds libpq's words, and those of MySQL's clients, JDBC and go-sql-driver.
-var tlsModes = map[string]tlsMode{
-	"":        unwritten,
-	"disable": disable, "disabled": disable, "false": disable,
-	"allow": prefer, "prefer": prefer, "preferred": prefer,
-	"require": encrypt, "required": encrypt, "skip-verify": encrypt,
-	"verify-ca":   verifyCA,
-	"verify-full": verifyFull, "verify-identity": verifyFull, "true": verifyFull,
-}
-
 type tlsPolicy struct {
-	mode         tlsMode
-	roots        *x509.CertPool // nil for the system's
-	certificates []tls.Certificate
+	mode                   tlsMode
+	roots                  *x509.CertPool // nil for the system's
+	certificates           []tls.Certificate
+	minVersion, maxVersion uint16
 }
 
-// readTLS takes the TLS parameters out of the target's address.
-func readTLS(t target, s Settings) (tlsPolicy, error) {
-	param := func(name string, aliases ...string) string {
-		value := take(t.address.Params, name)
-		for _, alias := range aliases {
-			value = cmp.Or(value, take(t.address.Params, alias))
+// newTLSPolicy combines a URL's parameters with the settings, for the hosts that are reached over TCP.
+func newTLSPolicy(params tlsParameters, s Settings, hosts []string) (tlsPolicy, error) {
+	p := tlsPolicy{mode: params.mode, minVersion: max(params.minVersion, tls.VersionTLS12), maxVersion: params.maxVersion}
+	if params.rootFile == "system" {
+		params.rootFile = ""
+		if p.mode != disable {
+			p.mode = verifyFull // the system's CAs sign for anyone who has a name, so libpq too allows no less
 		}
-		if reader, ok := t.driver.(engine.EnvironmentReader); ok {
-			value = cmp.Or(value, os.Getenv(reader.EnvironmentVariable(name)))
-		}
-		return value
 	}
-	var p tlsPolicy
-	var known bool
-	word := param("sslmode", "ssl-mode", "ssl_mode", "useSSL", "ssl", "tls")
-	if p.mode, known = tlsModes[strings.ReplaceAll(strings.ToLower(word), "_", "-")]; !known {
-		return p, errors.New("sslmode must be disable, prefer, require, verify-ca or verify-full")
-	}
-	rootFile := param("sslrootcert", "ssl-ca", "ssl_ca")
-	if rootFile == "system" {
-		rootFile, p.mode = "", cmp.Or(p.mode, verifyFull)
-	}
-	ca, caErr := pemOf(s.CAPEM, rootFile)
-	cert, certErr := pemOf(s.ClientCertPEM, param("sslcert", "ssl-cert", "ssl_cert"))
-	key, keyErr := pemOf(s.ClientKeyPEM, param("sslkey", "ssl-key", "ssl_key"))
+	ca, caErr := pemOf(s.CAPEM, params.rootFile)
+	cert, certErr := pemOf(s.ClientCertPEM, params.certFile)
+	key, keyErr := pemOf(s.ClientKeyPEM, params.keyFile)
 	if err := errors.Join(caErr, certErr, keyErr); err != nil {
-		return p, err
+		return tlsPolicy{}, err
 	}
 	if len(ca) > 0 {
-		if p.roots = x509.NewCertPool(); !p.roots.AppendCertsFromPEM(ca) {
-			return p, argument.Named("ca_pem").Errorf("the CA holds no PEM certificate; ca_pem takes the text, as in file(\"ca.pem\")")
+		p.roots = x509.NewCertPool()
+		if !p.roots.AppendCertsFromPEM(ca) {
+			return tlsPolicy{}, argument.Named("ca_pem").Errorf("the CA holds no PEM certificate; ca_pem takes the text, as in file(\"ca.pem\")")
 		}
 		// Whoever names a CA wants it checked.
 		if p.mode == prefer || p.mode == encrypt {
@@ -79,21 +59,28 @@ func readTLS(t target, s Settings) (tlsPolicy, error) {
 		}
 		p.mode = cmp.Or(p.mode, verifyFull)
 	}
+	p.mode = max(cmp.Or(p.mode, defaultMode(hosts)), params.leastMode)
 	if len(cert)+len(key) > 0 {
 		pair, err := tls.X509KeyPair(cert, key)
 		if err != nil {
-			return p, argument.Named("client_cert_pem").Errorf("client_cert_pem and client_key_pem must be a PEM certificate and its key: %w", err)
+			return tlsPolicy{}, argument.Named("client_cert_pem").Errorf("client_cert_pem and client_key_pem (or sslcert and sslkey) must be "+
+				"a PEM certificate and its key, with no passphrase, as sslpassword is not supported: %w", err)
 		}
 		p.certificates = []tls.Certificate{pair}
 	}
 	return p, nil
 }
 
-func pemOf(text, file string) (pem []byte, err error) {
-	if pem = []byte(text); text == "" && file != "" {
-		pem, err = os.ReadFile(file)
+// pemOf is the text, or else the content of the file, if one is named.
+func pemOf(text, file string) ([]byte, error) {
+	if text == "" && file != "" {
+		content, err := os.ReadFile(file)
+		if err != nil {
+			return nil, err
+		}
+		text = string(content)
 	}
-	return []byte(strings.TrimPrefix(string(pem), "\uFEFF")), err
+	return []byte(strings.TrimPrefix(text, "\uFEFF")), nil
 }
 
 // defaultMode demands verified TLS of any host but this machine.
@@ -109,7 +96,10 @@ func defaultMode(hosts []string) tlsMode {
 }
 
 func (p tlsPolicy) config(host string) *tls.Config {
-	c := &tls.Config{ServerName: host, RootCAs: p.roots, Certificates: p.certificates, InsecureSkipVerify: p.mode < verifyFull}
+	c := &tls.Config{
+		ServerName: host, RootCAs: p.roots, Certificates: p.certificates, InsecureSkipVerify: p.mode < verifyFull,
+		MinVersion: p.minVersion, MaxVersion: p.maxVersion,
+	}
 	if p.mode == verifyCA {
 		c.VerifyConnection = func(state tls.ConnectionState) error {
 			options := x509.VerifyOptions{Roots: p.roots, Intermediates: x509.NewCertPool()}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/url"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"terraform-provider-rowcount/internal/engine"
@@ -21,13 +22,18 @@ var (
 var (
 	// JDBC's prefix and SQLAlchemy's driver suffix are dropped.
 	schemePattern = regexp.MustCompile(`(?is)^(?:jdbc:)?([a-z0-9]+)(?:\+\w+)?:(.*)$`)
-	socketAsHost  = regexp.MustCompile(`(?i)^(//(?:[^/]*@)?)(%2F[^/:?]*)`)
+	// These parameters may well hold an @, as Azure's user names do.
+	mayHoldAt    = regexp.MustCompile(`(?i)[?&](user|password|application_?name|options|host|socket|passfile|ssl\w+)=[^&]*`)
+	socketAsHost = regexp.MustCompile(`(?i)^(//(?:[^/]*@)?)(%2F[^/:?]*)`)
 )
 
+// target is a URL taken apart.
 type target struct {
 	driver   engine.Driver
 	address  engine.Address
 	password string
+	tls      tlsParameters
+	poolSize int
 }
 
 func (t target) embedded() bool {
@@ -42,18 +48,17 @@ func parseURL(raw string) (target, error) {
 	}
 	t, rest := target{driver: drivers[strings.ToLower(match[1])]}, match[2]
 	if t.embedded() {
-		if t.address.Path = strings.TrimPrefix(rest, "//"); t.address.Path == "" {
-			return t, errForm
+		t.address.Path = strings.TrimPrefix(rest, "//")
+		if t.address.Path == "" {
+			return target{}, errForm
 		}
 		return t, nil
 	}
 	if !strings.HasPrefix(rest, "//") || strings.Contains(rest, "@tcp(") || strings.Contains(rest, "@unix(") {
-		return t, errForm
+		return target{}, errForm
 	}
-	// After "user:", an @ beyond the host means that the password holds a character that ended the host early.
-	if at := strings.LastIndexByte(rest, '@'); strings.Contains(rest, "#") ||
-		at > 0 && strings.Contains(rest[:at], ":") && strings.ContainsAny(rest[2:at], "/?") {
-		return t, errUnescaped
+	if hasUnescapedPassword(rest) {
+		return target{}, errUnescaped
 	}
 	socket := socketAsHost.FindStringSubmatch(rest)
 	if socket != nil {
@@ -61,11 +66,11 @@ func parseURL(raw string) (target, error) {
 	}
 	u, err := url.Parse("postgres:" + rest) // the one scheme for which Go reads a list of hosts
 	if err != nil {
-		return t, errUnescaped
+		return target{}, errUnescaped
 	}
 	params, err := url.ParseQuery(strings.ReplaceAll(u.RawQuery, "+", "%2B"))
 	if err != nil {
-		return t, errUnescaped
+		return target{}, errUnescaped
 	}
 	if socket != nil {
 		path, _ := url.PathUnescape(socket[2])
@@ -76,7 +81,58 @@ func parseURL(raw string) (target, error) {
 	t.address = engine.Address{
 		User: cmp.Or(take(params, "user"), u.User.Username()), Host: u.Host, Path: strings.TrimPrefix(u.Path, "/"), Params: params,
 	}
+	if err := t.takeSharedParameters(); err != nil {
+		return target{}, err
+	}
 	return t, nil
+}
+
+// takeSharedParameters leaves the address with only the engine's own parameters.
+func (t *target) takeSharedParameters() error {
+	var defaults map[string]string
+	var err error
+	if reader, ok := t.driver.(engine.DefaultsReader); ok {
+		defaults, err = reader.Defaults(t.address.Params)
+		if err != nil {
+			return err
+		}
+	}
+	t.tls, err = takeTLSParameters(t.address.Params, defaults)
+	if err != nil {
+		return err
+	}
+	t.poolSize, err = takePoolSize(t.address.Params)
+	return err
+}
+
+// hasUnescapedPassword looks at what follows the scheme. After "user:", an @ beyond the host means that the password
+// holds a character that ended the host early.
+func hasUnescapedPassword(rest string) bool {
+	if strings.Contains(rest, "#") {
+		return true
+	}
+	rest = mayHoldAt.ReplaceAllString(rest, "")
+	at := strings.LastIndexByte(rest, '@')
+	return at > 0 && strings.Contains(rest[:at], ":") && strings.ContainsAny(rest[len("//"):at], "/?")
+}
+
+// takePoolSize removes the parameters that other clients' pools read, and gives their size, or 0.
+func takePoolSize(params url.Values) (int, error) {
+	for _, ignored := range []string{
+		"pool_timeout", "socket_timeout", "max_connection_lifetime", "max_idle_connection_lifetime", // Prisma
+		"pool_min_conns", "pool_max_conn_lifetime", "pool_max_conn_idle_time", // pgx
+	} {
+		take(params, ignored)
+	}
+	written := cmp.Or(take(params, "connection_limit"), take(params, "pool_max_conns"))
+	if written == "" {
+		return 0, nil
+	}
+	size, err := strconv.ParseUint(written, 10, 16)
+	if err != nil {
+		return 0, errors.New(`the parameter "connection_limit" or "pool_max_conns" must be a whole number`)
+	}
+	return int(size), nil
 }
 
 // take removes a parameter, in any letter case, and gives its value.

@@ -27,10 +27,10 @@ type Embedded interface {
 	IsEmbedded()
 }
 
-// EnvironmentReader is a driver whose engine's own client reads URL parameters from environment variables too.
-type EnvironmentReader interface {
-	// EnvironmentVariable is "" for a parameter that has none.
-	EnvironmentVariable(parameter string) string
+// DefaultsReader is a driver whose engine's own client takes parameters from the environment and from files too.
+type DefaultsReader interface {
+	// Defaults are for the parameters that a URL lacks.
+	Defaults(params url.Values) (map[string]string, error)
 }
 
 // Address is a URL taken apart, without its password and TLS parameters.

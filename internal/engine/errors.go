@@ -14,6 +14,7 @@ const (
 	Unreachable                  // no server, no such database, or a lost connection
 	Busy                         // the server has too many connections
 	Denied                       // the login was refused
+	NotAdmitted                  // the server's rules refuse this user, host or encryption, whatever the password
 	NoTLS                        // the server does not speak TLS
 	TimedOut                     // a query took longer than its timeout
 	MissingTable                 // or a missing schema
@@ -22,6 +23,14 @@ const (
 	DuplicateColumn              // in a subquery
 	Unpopulated                  // a materialized view that has not been refreshed yet
 )
+
+func (f Fault) String() string {
+	return [...]string{
+		Failed: "failed", Unreachable: "unreachable", Busy: "too many connections", Denied: "login refused", NotAdmitted: "not admitted",
+		NoTLS: "no TLS", TimedOut: "timed out", MissingTable: "missing table", HiddenTable: "missing or unreadable table",
+		MissingColumn: "missing column", DuplicateColumn: "duplicate column", Unpopulated: "unpopulated view",
+	}[f]
+}
 
 type faultError struct {
 	fault Fault

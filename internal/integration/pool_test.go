@@ -2,6 +2,7 @@ package integration
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -12,6 +13,7 @@ import (
 
 	"terraform-provider-rowcount/internal/check"
 	"terraform-provider-rowcount/internal/connect"
+	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/testdb"
 )
 
@@ -71,7 +73,9 @@ func TestADeadPooledConnectionIsReplaced(t *testing.T) {
 		relay.Cut()
 		c.crowd(20)
 		if db.Engine == testdb.Postgres && !db.Pooled() {
-			db.Exec("select pg_terminate_backend(pid, 5000) from pg_stat_activity where datname = current_database() and application_name = 'rowcount-test'")
+			const ours = " from pg_stat_activity where datname = current_database() and application_name = 'rowcount-test'"
+			db.Exec("select pg_terminate_backend(pid)" + ours)
+			require.Eventually(t, func() bool { return db.Int("select count(*)"+ours) == 0 }, patience, tick)
 			c.crowd(20)
 		}
 	}, testdb.Postgres, testdb.MySQL)
@@ -95,6 +99,30 @@ func TestRoundTrips(t *testing.T) {
 	}, testdb.Postgres, testdb.MySQL)
 }
 
+func TestRoundTripsAfterTheLogin(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
+		relay := testdb.NewRelay(t, db.Address, 0)
+		c := openWith(t, db, connect.Settings{URL: db.Via(relay.Address) + "?sslmode=disable"})
+		requests := func() int64 {
+			c.CloseIdle()
+			require.Eventually(t, func() bool { now, _ := relay.Open(); return now == 0 }, patience, tick)
+			before := relay.Requests.Load()
+			_, err := c.Runner(0)(t.Context(), engine.Raw("SELECT 1"))
+			require.NoError(t, err)
+			return relay.Requests.Load() - before - 1 // less the query
+		}
+		first, later := requests(), requests()
+		if db.Engine == testdb.Postgres {
+			const login = 3 // the start-up message, and two of SCRAM
+			assert.EqualValues(t, login, later)
+			assert.Equal(t, db.AtLeast(11), first == login, "only a server without jit is asked what it has")
+			return
+		}
+		const login = 1 // the password; MySQL has it cached from the test's own connection
+		assert.Equal(t, []int64{login + 2, login + 1}, []int64{first, later})
+	}, testdb.Postgres, testdb.MySQL)
+}
+
 func TestAReadOnlyReplica(t *testing.T) {
 	db := testdb.Start(t, "postgres-plain").NewDB(t)
 	t.Parallel()
@@ -109,8 +137,9 @@ func TestASilentServerIsGivenUpOnOnceForAllChecks(t *testing.T) {
 	t.Parallel()
 	relay := testdb.NewRelay(t, db.Address, 0)
 	relay.Stalled.Store(true)
-	for _, o := range openWith(t, db, connect.Settings{URL: db.Via(relay.Address), MaxConnections: 2}).together(filtered("id = %d", 20)) {
-		require.ErrorContains(t, o.Err, "no answer within 15s")
+	s := connect.Settings{URL: db.Via(relay.Address) + "?connect_timeout=2&connection_limit=2"}
+	for _, o := range openWith(t, db, s).together(slices.Repeat([]check.Spec{one}, 20)) {
+		require.ErrorContains(t, o.Err, "no answer within 2s")
 	}
 	assert.EqualValues(t, 2, relay.Accepted.Load())
 }
@@ -124,11 +153,11 @@ func TestASQLiteFileThatIsWrittenAllTheTime(t *testing.T) {
 		defer writer.Wait()
 		defer done.Store(true)
 		writer.Go(func() {
-			for ; !done.Load(); time.Sleep(time.Millisecond) {
+			for ; !done.Load(); time.Sleep(time.Millisecond) { // the pause lets readers in; no assertion depends on it
 				_, _ = db.SQL.Exec("insert into log values (1)")
 			}
 		})
+		require.Eventually(t, func() bool { return db.Int("select count(*) from log") > 0 }, patience, tick)
 		open(t, db).crowd(1000)
-		assert.Positive(t, db.Int("select count(*) from log"))
 	}, testdb.SQLite)
 }

@@ -108,9 +108,10 @@ func TestALockIsWaitedForUntilTheTimeout(t *testing.T) {
 		s.Timeout = 300 * time.Millisecond
 		c.refuses(s, "timed out")
 
+		// This one starts while the lock is held, and is still waiting when another has timed out again.
 		done := make(chan check.Outcome)
 		go func() { done <- c.try(table("t")) }()
-		time.Sleep(200 * time.Millisecond)
+		c.refuses(s, "timed out")
 		db.Exec(lock[1])
 		o := <-done
 		require.NoError(t, o.Err)
@@ -176,4 +177,19 @@ func TestCancellingEndsAQueryWithBoundValues(t *testing.T) {
 		s.SQL, s.Variables = s.SQL+" where i > :least", engine.Variables{"least": {engine.Int(0)}}
 		open(t, db).cancels(db, s, marker)
 	}, networked...)
+}
+
+func TestCloseWaitsUntilACancelledQueryHasEnded(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
+		relay := testdb.NewRelay(t, db.Address, 20*time.Millisecond)
+		c := openWith(t, db, connect.Settings{URL: db.Via(relay.Address) + "?sslmode=disable"})
+		s, marker := endless(db)
+		ctx, cancel := context.WithCancel(t.Context())
+		go s.Run(ctx, c.Database, nil)
+		awaitRunning(t, db, marker, 1)
+		cancel()
+		c.Close()
+		relay.Stalled.Store(true) // as if the process had exited
+		awaitRunning(t, db, marker, 0)
+	}, testdb.Postgres, testdb.MySQL)
 }

@@ -2,8 +2,11 @@ package postgres
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -11,87 +14,196 @@ import (
 	"terraform-provider-rowcount/internal/engine"
 )
 
+// database is what the connections to one database share.
+type database struct {
+	// chosen are the URL's settings that are made in each transaction.
+	chosen       []engine.Setting
+	capabilities engine.Capabilities
+	cannotUnlock atomic.Bool // the server has no advisory locks, or this role may not release them
+}
+
 type conn struct {
 	pg          *pgconn.PgConn
+	database    *database
 	dialect     engine.Dialect
 	rowSecurity bool
-	spoiled     bool
+	discard     bool // the session may have been changed, or still be busy
 }
 
 func (c *conn) Dialect() engine.Dialect { return c.dialect }
 
-// Query sends the statement and its guards in one round trip. The extended protocol takes one statement
-// only, and every setting is local to the transaction, which keeps PgBouncer's other clients safe.
+// maxArgs is the protocol's limit.
+const maxArgs = 1<<16 - 1
+
 func (c *conn) Query(ctx context.Context, q engine.Query, sink engine.Sink) error {
-	ctx, abandon := context.WithCancel(ctx)
-	defer abandon()
-	args, types := parameters(q.Args)
-	formats, err := c.resultFormats(ctx, q.SQL, types)
-	if err != nil {
-		return queryError(err)
+	if err := q.CheckArgs(maxArgs); err != nil {
+		return err
+	}
+	err := c.query(ctx, q, sink)
+	if _, rejected := errors.AsType[guardError](err); !rejected {
+		return err
+	}
+	all := c.settings(engine.Query{Timeout: q.Timeout, StableOrder: true})
+	try := func(s engine.Setting) error { return c.transact(ctx, []engine.Setting{s}, nil, nil) }
+	if err := c.database.capabilities.Learn("PostgreSQL "+c.pg.ParameterStatus("server_version"), all, try); err != nil {
+		return err
+	}
+	return c.query(ctx, q, sink)
+}
+
+func (c *conn) query(ctx context.Context, q engine.Query, sink engine.Sink) error {
+	if c.database.cannotUnlock.Load() && strings.Contains(strings.ToLower(q.SQL), "advisory") {
+		c.discard = true // which is then the only way to release a lock
+	}
+	settings := c.database.capabilities.Supported(c.settings(q))
+	s := statement{sql: q.SQL}
+	s.args, s.types = parameters(q.Args)
+	if style := c.pg.ParameterStatus("DateStyle"); style != "" && !strings.HasPrefix(style, "ISO") {
+		formats, err := c.binaryDates(ctx, settings, s)
+		if err != nil {
+			return err
+		}
+		s.formats = formats
+	}
+	return c.transact(ctx, settings, &s, sink)
+}
+
+// settings are local to the transaction, which keeps a pooler's other clients safe.
+func (c *conn) settings(q engine.Query) []engine.Setting {
+	rowSecurity := engine.Setting{Name: "row_security", Value: "on"}
+	if !c.rowSecurity {
+		rowSecurity.Value = "off"
+		rowSecurity.NeededTo = "notice rows that policies hide (with row_security = true, checks count what the role can see)"
+	}
+	settings := []engine.Setting{
+		{Name: "extra_float_digits", Value: "3", NeededTo: "read every digit of a float"},
+		rowSecurity,
+		{Name: "statement_timeout", Value: strconv.FormatInt(min(q.ServerLimit().Milliseconds(), 1<<31-1), 10)},
+		{Name: "jit", Value: "off"}, // compiling a count costs more than it saves
+		{Name: "bytea_output", Value: "hex"},
+	}
+	if q.StableOrder {
+		settings = append(settings, engine.Setting{Name: "max_parallel_workers_per_gather", Value: "0"}, engine.Setting{Name: "synchronize_seqscans", Value: "off"})
+	}
+	if c.pg.ParameterStatus("server_encoding") == "SQL_ASCII" { // such a database holds any bytes
+		settings = append(settings, engine.Setting{Name: "client_encoding", Value: "SQL_ASCII"})
+	}
+	return append(settings, c.database.chosen...)
+}
+
+// statement is a query as the extended protocol takes it, which is one statement only.
+type statement struct {
+	sql     string
+	args    [][]byte
+	types   []uint32
+	formats []int16
+}
+
+// guardError is the server's answer to the read-only transaction or its settings. The query has not run.
+type guardError struct{ error }
+
+func (e guardError) Unwrap() error { return e.error }
+
+// begin starts a batch, and tells how many statements it holds.
+func (c *conn) begin(settings []engine.Setting) (*pgconn.Batch, int) {
+	calls := make([]string, len(settings))
+	values := make([][]byte, 0, 2*len(settings))
+	for i, s := range settings {
+		calls[i] = fmt.Sprintf("pg_catalog.set_config($%d,$%d,true)", 2*i+1, 2*i+2)
+		values = append(values, []byte(s.Name), []byte(s.Value))
 	}
 	var batch pgconn.Batch
 	batch.ExecParams("BEGIN READ ONLY", nil, nil, nil, nil)
-	batch.ExecParams(c.settings(q), nil, nil, nil, nil)
-	const ahead = 2
-	batch.ExecParams(q.SQL, args, types, nil, formats)
-	results := c.pg.ExecBatch(ctx, cleanUp(&batch))
-	for i := 0; results.NextResult(); i++ {
+	batch.ExecParams("SELECT "+strings.Join(calls, ","), values, nil, nil, nil)
+	// Before release 11, a new statement_timeout holds within a batch only after a command of the transaction.
+	if strings.HasPrefix(c.pg.ParameterStatus("server_version"), "10.") {
+		batch.ExecParams("SAVEPOINT guarded", nil, nil, nil, nil)
+		return &batch, 3
+	}
+	return &batch, 2
+}
+
+// transact sends the guards, the statement (which may be nil) and the rollback in one round trip.
+func (c *conn) transact(ctx context.Context, settings []engine.Setting, s *statement, sink engine.Sink) error {
+	ctx, abandon := context.WithCancel(ctx)
+	defer abandon()
+	batch, guardStatements := c.begin(settings)
+	rollbackAt := guardStatements
+	if s != nil {
+		batch.ExecParams(s.sql, s.args, s.types, nil, s.formats)
+		rollbackAt++
+	}
+	results := c.pg.ExecBatch(ctx, c.withRollback(batch))
+	succeeded := 0
+	for results.NextResult() {
 		reader := results.ResultReader()
-		if i == ahead {
+		if s != nil && succeeded == guardStatements {
 			if err := stream(reader, sink); err != nil {
-				c.spoiled = true
+				c.discard = true
 				abandon()
 				_ = c.pg.Conn().SetDeadline(time.Now()) // or Close would read every remaining row
 				_ = results.Close()
 				return err
 			}
 		}
-		_, _ = reader.Close() // the batch reports the same error
-	}
-	if err := results.Close(); err != nil {
-		// An error skips the rest of the batch.
-		if !c.pg.IsClosed() && c.pg.ExecBatch(ctx, cleanUp(&pgconn.Batch{})).Close() != nil {
-			c.spoiled = true
+		if _, err := reader.Close(); err != nil {
+			break // the batch reports the same error
 		}
-		return queryError(err)
+		succeeded++
 	}
-	return nil
+	err := results.Close()
+	switch {
+	case err == nil:
+		return nil
+	case succeeded > rollbackAt:
+		c.unlockFailed(err)
+		return nil
+	}
+	return c.fail(ctx, err, succeeded < guardStatements)
 }
 
-func cleanUp(batch *pgconn.Batch) *pgconn.Batch {
+func (c *conn) withRollback(batch *pgconn.Batch) *pgconn.Batch {
 	batch.ExecParams("ROLLBACK", nil, nil, nil, nil)
-	batch.ExecParams("SELECT pg_catalog.pg_advisory_unlock_all()", nil, nil, nil, nil) // these outlive a rollback
+	if !c.database.cannotUnlock.Load() {
+		batch.ExecParams("SELECT pg_catalog.pg_advisory_unlock_all()", nil, nil, nil, nil) // these outlive a rollback
+	}
 	return batch
 }
 
-func (c *conn) settings(q engine.Query) string {
-	var b strings.Builder
-	set := func(name, value string) { fmt.Fprintf(&b, ",pg_catalog.set_config('%s','%s',true)", name, value) }
-	set("statement_timeout", fmt.Sprint(min(q.ServerLimit().Milliseconds(), 1<<31-1)))
-	set("row_security", fmt.Sprint(c.rowSecurity))
-	set("jit", "off") // compiling a count costs more than it saves
-	set("extra_float_digits", "3")
-	set("bytea_output", "hex")
-	if q.StableOrder {
-		set("max_parallel_workers_per_gather", "0")
-		set("synchronize_seqscans", "off")
+// unlockFailed leaves the result standing: closing the session releases its locks too.
+func (c *conn) unlockFailed(err error) {
+	c.discard = true
+	if engine.FaultOf(queryError(err)) == engine.Failed {
+		c.database.cannotUnlock.Store(true)
 	}
-	if c.pg.ParameterStatus("server_encoding") == "SQL_ASCII" {
-		set("client_encoding", "SQL_ASCII") // such a database holds any bytes
-	}
-	return "SELECT " + b.String()[1:]
 }
 
-// resultFormats asks for dates in binary when the session would write them in a style that loses the zone.
-// Changing DateStyle instead would change what the user's SQL means.
-func (c *conn) resultFormats(ctx context.Context, sql string, types []uint32) ([]int16, error) {
-	if style := c.pg.ParameterStatus("DateStyle"); style == "" || strings.HasPrefix(style, "ISO") {
-		return nil, nil
+// fail ends the transaction, because an error skips the rest of its batch.
+func (c *conn) fail(ctx context.Context, cause error, inGuard bool) error {
+	if !c.pg.IsClosed() && c.pg.ExecBatch(ctx, c.withRollback(&pgconn.Batch{})).Close() != nil {
+		c.discard = true
 	}
-	description, err := c.pg.Prepare(ctx, "", sql, types)
+	err := queryError(cause)
+	if inGuard && engine.FaultOf(err) == engine.Failed {
+		return guardError{err}
+	}
+	return err
+}
+
+// binaryDates gives the formats that ask for a statement's dates in binary, for a session that would write them
+// in a style that loses the zone. Changing DateStyle instead would change what the user's SQL means.
+func (c *conn) binaryDates(ctx context.Context, settings []engine.Setting, s statement) ([]int16, error) {
+	// The settings decide which tables the statement names.
+	batch, _ := c.begin(settings)
+	if err := c.pg.ExecBatch(ctx, batch).Close(); err != nil {
+		return nil, c.fail(ctx, err, true)
+	}
+	description, err := c.pg.Prepare(ctx, "", s.sql, s.types)
+	if err == nil {
+		err = c.pg.Exec(ctx, "ROLLBACK").Close()
+	}
 	if err != nil {
-		return nil, err
+		return nil, c.fail(ctx, err, false)
 	}
 	formats := make([]int16, len(description.Fields))
 	for i, field := range description.Fields {
@@ -100,7 +212,7 @@ func (c *conn) resultFormats(ctx context.Context, sql string, types []uint32) ([
 	return formats, nil
 }
 
-func (c *conn) Reusable() bool { return !c.spoiled && !c.pg.IsClosed() && c.pg.TxStatus() == 'I' }
+func (c *conn) Reusable() bool { return !c.discard && !c.pg.IsClosed() && c.pg.TxStatus() == 'I' }
 
 // Close waits for the cancel request that pgx sends for an abandoned query, which an exit would cut off.
 func (c *conn) Close() {

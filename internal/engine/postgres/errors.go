@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -15,20 +16,38 @@ func connectError(err error) error {
 	switch {
 	case !ok && strings.Contains(err.Error(), "server refused TLS"): // pgx gives this one no type
 		return engine.Errorf(engine.NoTLS, "the server does not speak TLS")
+	case !ok && breaksRequirement(err):
+		return engine.Errorf(engine.Failed, "%w", errors.Unwrap(err))
 	case !ok:
 		return engine.Errorf(engine.Unreachable, "%w", errors.Unwrap(err))
 	}
 	fault := engine.Failed
 	switch code := server.Code; {
-	// PgBouncer uses 08P01 for every refusal, so only its words tell them apart.
-	case code == "53300", code == "08P01" && strings.Contains(server.Message, "no more connections"):
+	case isFull(server):
 		fault = engine.Busy
+	case code == "28000" && server.Routine == "ClientAuthentication": // no line of pg_hba.conf lets us in
+		fault = engine.NotAdmitted
 	case code[:2] == "28", code == "08P01" && strings.Contains(server.Message, "authentication failed"):
 		fault = engine.Denied
 	case code == "3D000", code[:2] == "57", code[:2] == "08" && !strings.Contains(server.Message, "startup parameter"):
 		fault = engine.Unreachable
 	}
 	return describe(fault, server)
+}
+
+// breaksRequirement reports a server that does not log in as the URL demands. pgx gives these errors no type.
+func breaksRequirement(err error) bool {
+	return slices.ContainsFunc([]string{"channel binding", "require_auth", "sslcertmode"}, func(words string) bool {
+		return strings.Contains(err.Error(), words)
+	})
+}
+
+// isFull reads the poolers' words, because PgBouncer uses one code for every refusal, and Supavisor another.
+func isFull(e *pgconn.PgError) bool {
+	message := strings.ToLower(e.Message)
+	return e.Code == "53300" ||
+		e.Code == "08P01" && strings.Contains(message, "no more connections") ||
+		e.Code == "XX000" && strings.Contains(message, "max client")
 }
 
 func queryError(err error) error {
@@ -44,6 +63,8 @@ func queryError(err error) error {
 		return describe(engine.MissingTable, server)
 	case code == "42703":
 		return describe(engine.MissingColumn, server)
+	case code == "55000" && server.Routine == "ExecOpenScanRelation":
+		return describe(engine.Unpopulated, server)
 	case code == "42501" && server.Routine == "check_enable_rls":
 		return engine.Errorf(engine.Failed, "%s, so the count could be too small; use a role that bypasses the policies, "+
 			"or set row_security = true to count what this role can see", server.Message)

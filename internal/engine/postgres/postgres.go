@@ -1,14 +1,20 @@
 // Package postgres is the PostgreSQL engine, on pgx's wire-level client.
+//
+// Each query travels in one batch with a read-only transaction, that transaction's settings and its rollback, so it
+// costs one round trip and leaves nothing in a pooler's session (conn.go). Nothing is sent after the login.
 package postgres
 
 import (
 	"cmp"
 	"context"
-	"errors"
+	"fmt"
+	"maps"
 	"net"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
@@ -27,50 +33,105 @@ func (Driver) Languages() []sqltext.Language {
 	return []sqltext.Language{newLanguage(false), newLanguage(true)}
 }
 
-// EnvironmentVariable gives libpq's variables for TLS. pgx reads the others itself.
-func (Driver) EnvironmentVariable(parameter string) string { return "PG" + strings.ToUpper(parameter) }
+// host is one of the servers that a URL lists.
+type host struct {
+	name    string // which its certificate must hold, or a socket's folder
+	address string // what is dialled: the name, or hostaddr
+	port    uint16
+}
+
+func (h host) isSocket() bool {
+	network, _ := pgconn.NetworkAddress(h.address, 0)
+	return network == "unix"
+}
+
+// timeoutPerHost is how long each of several hosts gets, unless connect_timeout says otherwise. Without it, a silent
+// first host would use up the time of all.
+const timeoutPerHost = 5 * time.Second
 
 // Prepare checks an address.
-func (Driver) Prepare(a engine.Address) (engine.Connector, error) {
-	if a.Params.Has("currentSchema") { // JDBC's is a search path
-		a.Params.Set("search_path", a.Params.Get("currentSchema"))
-		a.Params.Del("currentSchema")
+func (d Driver) Prepare(a engine.Address) (engine.Connector, error) {
+	config, hosts, err := d.parse(a)
+	if err != nil {
+		return engine.Connector{}, err
 	}
-	if a.Params.Has("schema") { // Prisma's is one exact name
-		a.Params.Set("search_path", searchPathOf(a.Params.Get("schema")))
-		a.Params.Del("schema")
+	atStartUp, inTransaction := splitSettings(config.RuntimeParams)
+	config.RuntimeParams = atStartUp
+	db := &database{}
+	for _, name := range slices.Sorted(maps.Keys(inTransaction)) {
+		db.chosen = append(db.chosen, engine.Setting{Name: name, Value: inTransaction[name], NeededTo: "do as the URL asks"})
 	}
-	a.Params.Set("sslmode", "disable") // TLS is decided alike for all engines, and arrives with the session
+	if len(hosts) > 1 {
+		config.ConnectTimeout = cmp.Or(config.ConnectTimeout, timeoutPerHost)
+	}
+	c := engine.Connector{SearchPath: inTransaction["search_path"], LoginTimeout: config.ConnectTimeout * time.Duration(len(hosts))}
+	var places []string
+	for _, h := range hosts {
+		places = append(places, net.JoinHostPort(h.address, strconv.Itoa(int(h.port))))
+		if !h.isSocket() {
+			c.Hosts = append(c.Hosts, h.address)
+		}
+	}
+	c.Location = "postgres://" + strings.Join(places, ",") + "/" + cmp.Or(config.Database, config.User)
+	c.Connect = func(ctx context.Context, s engine.Session) (engine.Conn, error) {
+		return db.connect(ctx, config.Copy(), hosts, s)
+	}
+	return c, nil
+}
+
+func (d Driver) parse(a engine.Address) (*pgconn.Config, []host, error) {
+	defaults, err := d.Defaults(a.Params)
+	if err != nil {
+		return nil, nil, err
+	}
+	translate(a.Params)
+	for _, name := range []string{"gssencmode", "requirepeer", "hostaddr"} {
+		a.Params.Set(name, cmp.Or(a.Params.Get(name), defaults[name]))
+	}
+	addresses := a.Params.Get("hostaddr")
+	if named := (&url.URL{Host: a.Host}).Hostname() + a.Params.Get("host") + defaults["host"]; named == "" && addresses != "" {
+		a.Params.Set("host", addresses)
+	}
+	// TLS is decided alike for all engines, and arrives with the session.
+	maps.Copy(a.Params, url.Values{"sslmode": {"disable"}, "sslrootcert": {""}, "sslcert": {""}, "sslkey": {""}})
 	u := url.URL{Scheme: "postgres", Host: a.Host, Path: "/" + a.Path, RawQuery: strings.ReplaceAll(a.Params.Encode(), "+", "%20")}
 	if a.User != "" {
 		u.User = url.User(a.User)
 	}
 	config, err := pgconn.ParseConfig(u.String())
 	if err != nil {
-		return engine.Connector{}, errors.New("a port or parameter of the URL, or a PG* environment variable, is not valid for PostgreSQL")
+		return nil, nil, invalid(err)
 	}
-	_, inTransaction := splitSettings(config.RuntimeParams)
-	c := engine.Connector{SearchPath: inTransaction["search_path"]}
-	var places []string
-	for _, server := range append([]*pgconn.FallbackConfig{{Host: config.Host, Port: config.Port}}, config.Fallbacks...) {
-		places = append(places, net.JoinHostPort(server.Host, strconv.Itoa(int(server.Port))))
-		if !isSocket(server.Host) {
-			c.Hosts = append(c.Hosts, server.Host)
-		}
+	if err := dropClientParameters(config.RuntimeParams); err != nil {
+		return nil, nil, err
 	}
-	c.Location = "postgres://" + strings.Join(places, ",") + "/" + cmp.Or(config.Database, config.User)
-	c.Connect = func(ctx context.Context, s engine.Session) (engine.Conn, error) {
-		return connect(ctx, config.Copy(), s)
+	hosts, err := hostsOf(config, addresses)
+	if err != nil {
+		return nil, nil, err
 	}
-	return c, nil
+	return config, hosts, nil
 }
 
-func isSocket(host string) bool {
-	network, _ := pgconn.NetworkAddress(host, 0)
-	return network == "unix"
+// hostsOf pairs the hosts with hostaddr, which may be "".
+func hostsOf(config *pgconn.Config, hostaddr string) ([]host, error) {
+	hosts := []host{{config.Host, config.Host, config.Port}}
+	for _, f := range config.Fallbacks {
+		hosts = append(hosts, host{f.Host, f.Host, f.Port})
+	}
+	if hostaddr == "" {
+		return hosts, nil
+	}
+	addresses := strings.Split(hostaddr, ",")
+	if len(addresses) != len(hosts) {
+		return nil, fmt.Errorf(`the parameter "hostaddr" has %d addresses for %d hosts; give one for each`, len(addresses), len(hosts))
+	}
+	for i, address := range addresses {
+		hosts[i].address = cmp.Or(address, hosts[i].name)
+	}
+	return hosts, nil
 }
 
-func connect(ctx context.Context, config *pgconn.Config, s engine.Session) (engine.Conn, error) {
+func (db *database) connect(ctx context.Context, config *pgconn.Config, hosts []host, s engine.Session) (engine.Conn, error) {
 	config.Password = cmp.Or(s.Password, config.Password)
 	config.DialFunc = pgconn.DialFunc(s.Dial)
 	// The dialer resolves names, so that behind a bastion it is the bastion that does.
@@ -78,19 +139,20 @@ func connect(ctx context.Context, config *pgconn.Config, s engine.Session) (engi
 	config.MaxProtocolMessageBodyLen = engine.MaxRowBytes
 	config.RuntimeParams["client_encoding"] = "UTF8"
 	config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], s.Application)
-	if s.TLS != nil {
-		if !isSocket(config.Host) {
-			config.TLSConfig = s.TLS(config.Host)
-		}
-		for _, f := range config.Fallbacks {
-			if !isSocket(f.Host) {
-				f.TLSConfig = s.TLS(f.Host)
+	attempts := make([]*pgconn.FallbackConfig, len(hosts))
+	for i, h := range hosts {
+		attempts[i] = &pgconn.FallbackConfig{Host: h.address, Port: h.port}
+		if s.TLS != nil && !h.isSocket() {
+			attempts[i].TLSConfig = s.TLS(h.name)
+			if config.SSLNegotiation == "direct" {
+				attempts[i].TLSConfig.NextProtos = []string{"postgresql"}
 			}
 		}
 	}
+	config.Host, config.TLSConfig, config.Fallbacks = attempts[0].Host, attempts[0].TLSConfig, attempts[1:]
 	pg, err := pgconn.ConnectConfig(ctx, config)
 	if err != nil {
 		return nil, connectError(err)
 	}
-	return &conn{pg: pg, dialect: newDialect(pg.ParameterStatus), rowSecurity: s.RowSecurity}, nil
+	return &conn{pg: pg, database: db, dialect: newDialect(pg.ParameterStatus), rowSecurity: s.RowSecurity}, nil
 }

@@ -17,14 +17,20 @@ type conn struct {
 	driver    driver.Conn
 	transport *http.Transport
 	dialect   engine.Dialect
-	spoiled   bool
+	discard   bool
 }
 
 func (c *conn) Dialect() engine.Dialect { return c.dialect }
 
+// maxArgs is the other servers' limit. Trino's own is on the length of a query, which then holds the values.
+const maxArgs = 1<<16 - 1
+
 func (c *conn) Query(ctx context.Context, q engine.Query, sink engine.Sink) error {
+	if err := q.CheckArgs(maxArgs); err != nil {
+		return err
+	}
 	err := c.query(ctx, q, sink)
-	c.spoiled = engine.FaultOf(err) == engine.Unreachable || engine.FaultOf(err) == engine.Denied
+	c.discard = engine.FaultOf(err) == engine.Unreachable || engine.FaultOf(err) == engine.Denied
 	return err
 }
 
@@ -55,7 +61,7 @@ func argument(v engine.Value) any {
 	return v.Scalar()
 }
 
-func (c *conn) Reusable() bool { return !c.spoiled }
+func (c *conn) Reusable() bool { return !c.discard }
 
 func (c *conn) Close() {
 	if c.driver != nil {

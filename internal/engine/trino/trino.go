@@ -49,7 +49,8 @@ func (Driver) Prepare(a engine.Address) (engine.Connector, error) {
 func connect(ctx context.Context, server url.URL, catalog, schema string, s engine.Session) (engine.Conn, error) {
 	transport := &http.Transport{DialContext: s.Dial}
 	port := "8080"
-	switch server.Scheme = "http"; {
+	server.Scheme = "http"
+	switch {
 	case s.TLS != nil:
 		server.Scheme, port, transport.TLSClientConfig = "https", "443", s.TLS(server.Hostname())
 	case s.Password != "":
