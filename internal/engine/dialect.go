@@ -13,8 +13,6 @@ type Dialect interface {
 
 	// NameParts is how many dotted parts the name of a table, and of a schema, may have.
 	NameParts() (table, schema int)
-	// NameFits is false for a name that the server would cut short, and so take for another.
-	NameFits(name string) bool
 
 	// Placeholder stands for the nth bound value, counting from 1.
 	Placeholder(n int, v Value) string
@@ -27,6 +25,9 @@ type Dialect interface {
 	// Evaluate is an aggregate that makes the server compute a column of a subquery. Without it, a count would
 	// hide the errors of the select list.
 	Evaluate(column SQL) SQL
+
+	// MaxAggregates is how many aggregates one statement should hold.
+	MaxAggregates() int
 
 	// Tables lists one schema or, if that is nil, the schemas that unqualified names are looked up in.
 	Tables(ctx context.Context, run Runner, schema []string) (Listing, error)
@@ -43,6 +44,11 @@ type Planner interface {
 // WhereQuirk is a dialect in which some conditions match other rows in WHERE than they do in CountIf.
 type WhereQuirk interface {
 	DiffersOutsideWhere(condition sqltext.Text) bool
+}
+
+// Describer is a dialect in which "SELECT *" does not tell all about a table's columns.
+type Describer interface {
+	Describe(ctx context.Context, run Runner, path []string) ([]Column, error)
 }
 
 // RowEvaluator is a dialect that can Evaluate all columns of a subquery without knowing their names.

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"terraform-provider-rowcount/internal/sqltext"
 )
 
 // SQL is text with bound values in their places. Placeholders are numbered only when it is rendered, so
@@ -26,6 +24,15 @@ func Bound(v Value) SQL {
 		return Raw(" NULL ") // an untyped null parameter is refused where the keyword is not
 	}
 	return SQL{{value: v}}
+}
+
+// Integers is a list of numbers of our own, such as for IN.
+func Integers(numbers []int64) SQL {
+	texts := make([]string, len(numbers))
+	for i, n := range numbers {
+		texts[i] = strconv.FormatInt(n, 10)
+	}
+	return Raw(strings.Join(texts, ", "))
 }
 
 // Concat puts pieces in a row.
@@ -54,6 +61,17 @@ func Format(format string, parts ...SQL) SQL {
 	return append(out, piece{text: format})
 }
 
+// Values are the bound values, in order.
+func (s SQL) Values() []Value {
+	var values []Value
+	for _, p := range s {
+		if p.value.Kind != Null {
+			values = append(values, p.value)
+		}
+	}
+	return values
+}
+
 // WithLimit adds the LIMIT clause that most engines have.
 func WithLimit(query SQL, n int64) SQL { return Concat(query, Raw(" LIMIT "+strconv.FormatInt(n, 10))) }
 
@@ -69,53 +87,4 @@ func Render(d Dialect, s SQL) (string, []Value) {
 		}
 	}
 	return text.String(), args
-}
-
-// Variable is a value, or a list of them.
-type Variable []Value
-
-// Variables is nil when the user set none, which leaves every colon in the SQL alone.
-type Variables map[string]Variable
-
-// Bind replaces the variables in checked SQL text.
-func (vars Variables) Bind(text sqltext.Text) (SQL, error) {
-	var out SQL
-	var pending strings.Builder
-	for _, token := range text.Tokens {
-		if vars == nil || (token.Kind != sqltext.Variable && token.Kind != sqltext.NameVariable) {
-			pending.WriteString(token.Text)
-			continue
-		}
-		bound, err := vars.bind(token, text.Language)
-		if err != nil {
-			return nil, err
-		}
-		out = append(append(out, piece{text: pending.String() + " "}), bound...)
-		pending.Reset()
-		pending.WriteString(" ")
-	}
-	return append(out, piece{text: pending.String()}), nil
-}
-
-func (vars Variables) bind(token sqltext.Token, language sqltext.Language) (SQL, error) {
-	name := token.VariableName()
-	v, ok := vars[name]
-	if !ok {
-		return nil, Errorf(Failed, "%s is not among the variables (%s)", token.Text, sqltext.Listed(vars))
-	}
-	if len(v) == 0 {
-		return nil, Errorf(Failed, "variable %q is an empty list, which SQL cannot express", name)
-	}
-	parts := make([]SQL, len(v))
-	for i, value := range v {
-		switch {
-		case token.Kind == sqltext.Variable:
-			parts[i] = Bound(value)
-		case value.Kind != Text || value.Text == "" || strings.ContainsRune(value.Text, 0):
-			return nil, Errorf(Failed, "%s stands for a name, so variable %q must be a string that is not empty", token.Text, name)
-		default:
-			parts[i] = Raw(language.Quote(value.Text))
-		}
-	}
-	return Join(parts, ", "), nil
 }

@@ -49,8 +49,8 @@ type Column struct {
 	Name string
 	// Kind is that of its declared type. It is Null for a Loose column that has none.
 	Kind Kind
-	// Type is the engine's own name for the type. Only that engine's package reads it.
-	Type string
+	// Type and Charset are in the engine's own words. Only that engine's package reads them.
+	Type, Charset string
 	// Loose says that values of any kind may stand in the column, whatever it is declared as.
 	Loose bool
 	// Padded says that the column is a char(n), whose trailing spaces mean nothing. Width is n, or 0 if not known.

@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	widestCell = 60
-	mostListed = 10
+	widestCell     = 60
+	longestLiteral = 80
+	mostListed     = 10
 )
 
 // Count is a number with its noun.
@@ -82,4 +83,25 @@ func Cell(v engine.Value) string {
 		return "NULL"
 	}
 	return Shorten(v.Display(), widestCell)
+}
+
+// Key names a group or a row by the values of its key.
+func Key(columns []string, key []engine.Value) string {
+	parts := make([]string, len(key))
+	for i, v := range key {
+		parts[i] = columns[i] + " = " + Literal(v)
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Literal is a value within a sentence, where text needs quotes to be told from a number or from null.
+func Literal(v engine.Value) string {
+	switch v.Kind {
+	case engine.Null:
+		return "null"
+	case engine.Number, engine.Bool:
+		return v.Text
+	default:
+		return strconv.Quote(Shorten(v.Display(), longestLiteral))
+	}
 }

@@ -12,6 +12,8 @@ import (
 type Language interface {
 	Tokenize(sql string) ([]Token, error)
 	Quote(parts ...string) string
+	// NameFits is false for a name that the server would cut short, and so take for another.
+	NameFits(name string) bool
 	// Listings are the keywords, such as "show", that start a statement which returns rows but cannot be a subquery.
 	Listings() []string
 	// HasSideEffects reports a built-in function, named in lower case, that acts even in a read-only session.

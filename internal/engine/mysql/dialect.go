@@ -2,6 +2,7 @@ package mysql
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -21,6 +22,7 @@ var (
 	_ engine.Planner       = dialect{}
 	_ engine.WhereQuirk    = dialect{}
 	_ engine.SubqueryQuirk = dialect{}
+	_ engine.Describer     = dialect{}
 	_ engine.SlowLimit     = dialect{}
 )
 
@@ -31,7 +33,7 @@ func (dialect) NameParts() (table, schema int) { return 2, 1 }
 // maxNameCharacters holds for tables, and for the columns of a subquery.
 const maxNameCharacters = 64
 
-func (dialect) NameFits(name string) bool { return utf8.RuneCountInString(name) <= maxNameCharacters }
+func (language) NameFits(name string) bool { return utf8.RuneCountInString(name) <= maxNameCharacters }
 
 func (dialect) Limit(query engine.SQL, n int64) engine.SQL { return engine.WithLimit(query, n) }
 
@@ -50,8 +52,12 @@ func (dialect) Evaluate(column engine.SQL) engine.SQL {
 // IsSlowLimit holds on MariaDB, which copies a limited subquery to a temporary table.
 func (d dialect) IsSlowLimit(n int64) bool { return d.mariaDB && n > 100_000 }
 
-// DiffersOutsideWhere holds for IS NULL, which in WHERE alone also matches a zero date.
-func (dialect) DiffersOutsideWhere(condition sqltext.Text) bool { return condition.Has("is", "null") }
+// DiffersOutsideWhere holds for every test for NULL. In WHERE alone, the optimizer rewrites such a test of a
+// NOT NULL date so that it also matches the zero date.
+func (dialect) DiffersOutsideWhere(condition sqltext.Text) bool {
+	return slices.ContainsFunc(condition.Tokens, func(t sqltext.Token) bool { return t.Is("null", "isnull", "unknown") }) ||
+		condition.Has("<", "=", ">")
+}
 
 // Placeholder types a number that travels as text; compared as text or as a float it would lose digits.
 func (dialect) Placeholder(_ int, v engine.Value) string {
@@ -75,3 +81,6 @@ func (dialect) SubquerySuffix(q sqltext.Text, ordered bool) string {
 	}
 	return ""
 }
+
+// MaxAggregates is below the 4,096 columns of the temporary table that a subquery may need.
+func (dialect) MaxAggregates() int { return 1000 }

@@ -4,17 +4,19 @@ import (
 	"database/sql/driver"
 	"fmt"
 	"math/big"
+	"regexp"
 	"strings"
 
 	"terraform-provider-rowcount/internal/engine"
 )
 
+var binaryTypes = regexp.MustCompile(`(BLOB|BINARY|VECTOR|GEOMETRY|POINT|LINESTRING|POLYGON|COLLECTION)$`)
+
 // columnOf takes a type's name in upper case, as the driver or the catalog gives it.
 func columnOf(typeName string) engine.Column {
 	c := engine.Column{Kind: engine.Text, Type: typeName}
 	switch {
-	case typeName == "POINT", typeName == "MULTIPOINT", typeName == "GEOMETRY", typeName == "VECTOR",
-		strings.HasSuffix(typeName, "BLOB"), strings.HasSuffix(typeName, "BINARY"):
+	case binaryTypes.MatchString(typeName):
 		c.Kind = engine.Bytes
 	case strings.HasSuffix(typeName, "INT"), typeName == "DECIMAL", typeName == "YEAR", typeName == "BIT":
 		c.Kind = engine.Number

@@ -23,7 +23,7 @@ func (dialect) NameParts() (table, schema int) { return 3, 1 }
 // maxNameBytes is where the server cuts a name, with only a notice.
 const maxNameBytes = 63
 
-func (dialect) NameFits(name string) bool { return len(name) <= maxNameBytes }
+func (language) NameFits(name string) bool { return len(name) <= maxNameBytes }
 
 func (dialect) Placeholder(n int, _ engine.Value) string { return "$" + strconv.Itoa(n) }
 
@@ -40,3 +40,6 @@ func (dialect) ExactText(column engine.SQL) engine.SQL {
 func (dialect) Evaluate(column engine.SQL) engine.SQL { return engine.Format("count(%s)", column) }
 
 func (d dialect) EvaluateRow(alias string) engine.SQL { return d.Evaluate(engine.Raw(alias + ".*")) }
+
+// MaxAggregates is below the 1,664 entries that a select list may have.
+func (dialect) MaxAggregates() int { return 1600 }

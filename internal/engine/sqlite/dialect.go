@@ -35,3 +35,6 @@ func (dialect) ExactText(column engine.SQL) engine.SQL {
 }
 
 func (dialect) Evaluate(column engine.SQL) engine.SQL { return engine.Format("count(%s)", column) }
+
+// MaxAggregates is below the 2,000 columns that a result may have.
+func (dialect) MaxAggregates() int { return 1000 }

@@ -41,3 +41,6 @@ func (dialect) ExactText(column engine.SQL) engine.SQL { return column }
 func (dialect) Evaluate(column engine.SQL) engine.SQL { return engine.Format("count(%s)", column) }
 
 func (dialect) RowsAreUnordered() {}
+
+// MaxAggregates keeps the code that Trino generates for a statement within the limits of the JVM.
+func (dialect) MaxAggregates() int { return 100 }
