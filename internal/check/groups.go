@@ -1,85 +1,81 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 
+	"terraform-provider-rowcount/internal/argument"
 	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/query"
 )
 
-// keyList is qualified, because PostgreSQL reads a bare name that is no column as the table's whole row.
-func (r *run) keyList(table string) []engine.SQL {
-	list := make([]engine.SQL, len(r.keys))
-	for i, key := range r.keys {
-		list[i] = engine.Raw(r.dialect.Quote(table, key))
+// groupKeys refers to the columns of group_by.
+func (s *Spec) groupKeys(r *query.Relation) ([]engine.SQL, error) {
+	keys := make([]engine.SQL, len(s.GroupBy))
+	for i, name := range s.GroupBy {
+		column, err := r.Column(name)
+		if err != nil {
+			return nil, argument.Named("group_by").Wrap(err)
+		}
+		keys[i] = column.SQL
 	}
-	return list
+	return keys, nil
 }
 
-func (r *run) groups(ctx context.Context) (Outcome, error) {
-	keys := r.keyList(r.qualifier())
-	by := keys
-	if r.ExactKeys {
-		for _, key := range keys {
-			by = append(slices.Clip(by), r.dialect.ExactText(key))
-		}
-	}
-	sql := engine.Format("%s GROUP BY %s", r.selecting(false, slices.Concat(keys, r.aggregates())...), engine.Join(by, ", "))
-	c := r.collectAtMost("groups")
-	if err := r.query(ctx, r.dialect.Limit(sql, c.most+1), engine.Query{}, c); err != nil {
+func (s *Spec) countGroups(ctx context.Context, r *query.Relation) (Outcome, error) {
+	keys, err := s.groupKeys(r)
+	if err != nil {
 		return Outcome{}, err
 	}
-	o := Outcome{RowCount: new(int64), Groups: make([]Group, len(c.Rows))}
-	for i, row := range c.Rows {
-		n, err := whole(row[len(keys)])
-		if err != nil {
-			return o, err
-		}
-		o.Groups[i] = Group{Key: groupKey(c.Header, row[:len(keys)]), Count: n}
-		*o.RowCount += n
+	groups, err := r.Groups(ctx, query.Grouping{Keys: keys, Cap: query.MaxRows(cmp.Or(s.MaxRows, query.DefaultMaxRows), "groups")})
+	if err != nil {
+		return Outcome{}, err
 	}
-	sortGroups(o.Groups)
-	return o, nil
+	return Outcome{RowCount: &groups.Rows, Groups: sortedGroups(groups), keyColumns: groups.Columns}, nil
 }
 
-// groupKey writes equal values alike: 1.50 as 1.5, and char(n) without its padding.
-func groupKey(columns []engine.Column, values []engine.Value) []engine.Value {
-	key := slices.Clone(values)
-	for i, v := range key {
-		if n, ok := v.Decimal(); ok && v.Kind == engine.Number {
-			key[i].Text = n.String()
-		} else if columns[i].Padded {
-			key[i].Text = strings.TrimRight(v.Text, " ")
+// groupsOf counts rows that end in the columns of their key, their position, and the rank of their key.
+func groupsOf(ranked engine.Result, keyWidth int) query.Groups {
+	end := len(ranked.Header) - rankColumns
+	groups := query.Groups{Columns: ranked.Header[end-keyWidth : end]}
+	indexByRank := map[engine.Value]int{}
+	for _, row := range ranked.Rows {
+		rank := row[len(row)-1]
+		if _, seen := indexByRank[rank]; !seen {
+			indexByRank[rank] = len(groups.List)
+			groups.List = append(groups.List, query.Group{Key: row[end-keyWidth : end]})
 		}
+		groups.List[indexByRank[rank]].Count++
 	}
-	return key
+	return groups
+}
+
+func sortedGroups(groups query.Groups) []Group {
+	sorted := make([]Group, len(groups.List))
+	for i, g := range groups.List {
+		sorted[i] = Group{Key: plainKey(groups.Columns, g.Key), Count: g.Count}
+	}
+	sortGroups(sorted)
+	return sorted
 }
 
 func sortGroups(groups []Group) {
 	slices.SortFunc(groups, func(a, b Group) int { return engine.CompareRows(a.Key, b.Key) })
 }
 
-// KeyText is a group's key for people.
-func KeyText(columns []string, key []engine.Value) string {
-	parts := make([]string, len(key))
+// plainKey makes a key the same whichever of the group's rows the server took it from: 1.50 is 1.5, and char(n)
+// has no padding.
+func plainKey(columns []engine.Column, values []engine.Value) []engine.Value {
+	key := slices.Clone(values)
 	for i, v := range key {
-		parts[i] = columns[i] + " = " + valueText(v)
+		switch {
+		case v.Kind == engine.Number:
+			key[i] = engine.Normalizer{}.Normal(v)
+		case columns[i].Padded:
+			key[i].Text = strings.TrimRight(v.Text, " ")
+		}
 	}
-	return strings.Join(parts, ", ")
-}
-
-func valueText(v engine.Value) string {
-	const longest = 80
-	text := []rune(v.Display())
-	switch {
-	case v.Kind == engine.Null:
-		return "null"
-	case v.Kind == engine.Number, v.Kind == engine.Bool:
-		return v.Text
-	case len(text) > longest:
-		return strconv.Quote(string(text[:longest])) + "..."
-	}
-	return strconv.Quote(string(text))
+	return key
 }

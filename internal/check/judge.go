@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/shopspring/decimal"
@@ -11,47 +12,31 @@ import (
 	"terraform-provider-rowcount/internal/report"
 )
 
-// NeedsLimit refuses a blocking query whose meaning we would have to guess.
-func (s *Spec) NeedsLimit() error {
-	name := "sql"
-	if s.SQL == "" {
-		name = "where"
-	}
-	return argument.Named(name).Errorf("a check with %s that can fail must write a limit, because the default (greater_than = 0) would pass "+
-		"exactly when a query for bad rows finds some; add equal_to = 0 if there should be none, or at_least = 1 if there should be some", name)
-}
-
-// judge sets the verdict.
-func (r *run) judge(o *Outcome) error {
-	if r.ValueColumn != "" {
-		return r.judgeValue(o)
+// judge adds the verdict to what was measured. The limits are those on the total: the written ones and those of
+// drift, or the default.
+func (s *Spec) judge(o Outcome, limits Limits) (Outcome, error) {
+	if s.ValueColumn != "" {
+		return s.judgeValue(o, limits)
 	}
 	if o.RowCount == nil {
-		o.Passed = r.limits.metBy(o.stoppedAt)
-		o.Summary = fmt.Sprintf("%s has at least %s%s", r.Name, report.Count(o.stoppedAt, "row"), expected(r.limits))
-		return nil
+		o.Passed = limits.metBy(o.stoppedAt)
+		o.Summary = fmt.Sprintf("%s has at least %s%s", s.Name, rowsText(o.stoppedAt), expected(limits))
+		return o, nil
 	}
 	o.Level = new(decimal.NewFromInt(*o.RowCount))
-	o.Passed, o.Summary = r.limits.Met(*o.Level), r.Name+" has "+report.Count(*o.RowCount, "row")
-	switch {
-	case r.Mode == Estimate:
-		o.Summary = fmt.Sprintf("%s has an estimated %s%s", r.Name, report.Count(*o.RowCount, "row"), expected(r.limits))
-	case len(o.Groups) > 0:
-		r.judgeGroups(o)
-	default:
-		o.Summary += expected(r.limits)
+	if len(o.Groups) > 0 {
+		return s.judgeGroups(o, limits), nil
 	}
-	for i := range o.Branches {
-		b, branch := &o.Branches[i], r.Split[i]
-		b.Passed = branch.Limits.metBy(b.Count)
-		o.Passed = o.Passed && b.Passed
-		o.Summary += fmt.Sprintf("; %s has %s", branch.Name, report.Count(b.Count, "row"))
-		if !b.Passed {
-			o.Summary += ", expected " + branch.Limits.String()
-		}
+	count := rowsText(*o.RowCount)
+	if s.Mode == Estimate {
+		count = "an estimated " + count
 	}
-	return nil
+	o.Passed = limits.Met(*o.Level)
+	o.Summary = s.Name + " has " + count + expected(limits)
+	return s.judgeBranches(o), nil
 }
+
+func rowsText(n int64) string { return report.Count(n, "row") }
 
 func expected(ls Limits) string {
 	if len(ls) == 0 {
@@ -60,50 +45,72 @@ func expected(ls Limits) string {
 	return "; expected " + ls.String()
 }
 
-// judgeGroups puts the written limits on each group, and those of drift on the total.
-func (r *run) judgeGroups(o *Outcome) {
-	each, total := r.limits, Limits(nil)
-	if r.Limited() {
-		each, total = r.Limits, r.limits[len(r.Limits):]
+func (s *Spec) judgeBranches(o Outcome) Outcome {
+	o.Branches = slices.Clone(o.Branches)
+	parts := []string{o.Summary}
+	for i, branch := range s.Split {
+		counted := &o.Branches[i]
+		counted.Passed = branch.Limits.metBy(counted.Count)
+		part := branch.Name + " has " + rowsText(counted.Count)
+		if !counted.Passed {
+			o.Passed = false
+			part += ", expected " + branch.Limits.String()
+		}
+		parts = append(parts, part)
 	}
+	o.Summary = strings.Join(parts, "; ")
+	return o
+}
+
+// judgeGroups puts the written limits on each group, and those of drift on the total.
+func (s *Spec) judgeGroups(o Outcome, limits Limits) Outcome {
+	each, total := limits, Limits(nil)
+	if s.Limited() {
+		each, total = s.Limits, limits[len(s.Limits):]
+	}
+	o.Groups = slices.Clone(o.Groups)
 	var unmet []string
 	for i := range o.Groups {
 		g := &o.Groups[i]
-		if g.Passed = each.metBy(g.Count); !g.Passed {
-			unmet = append(unmet, KeyText(r.GroupBy, g.Key)+" has "+report.Count(g.Count, "row"))
+		g.Passed = each.metBy(g.Count)
+		if !g.Passed {
+			unmet = append(unmet, report.Key(s.GroupBy, g.Key)+" has "+rowsText(g.Count))
 		}
 	}
 	o.Passed = len(unmet) == 0 && total.Met(*o.Level)
-	o.Summary += " in " + report.Count(int64(len(o.Groups)), "group") + expected(total)
+	o.Summary = fmt.Sprintf("%s has %s in %s%s", s.Name, rowsText(*o.RowCount), report.Count(int64(len(o.Groups)), "group"), expected(total))
 	if len(each) > 0 {
 		o.Summary += expected(each) + " in each"
 	}
 	if len(unmet) > 0 {
 		o.Summary += ", but " + report.Some(unmet)
 	}
+	return o
 }
 
-func (r *run) judgeValue(o *Outcome) error {
-	column := strings.TrimSpace(r.ValueColumn)
-	o.Summary = fmt.Sprintf("%s has %s = %s", r.Name, column, valueText(o.Value))
-	if r.HideValue && o.Value.Kind != engine.Null {
-		o.Summary = fmt.Sprintf("%s has a value for %s", r.Name, column)
-	}
+func (s *Spec) judgeValue(o Outcome, limits Limits) (Outcome, error) {
+	column := strings.TrimSpace(s.ValueColumn)
 	n, numeric := o.Value.Decimal()
+	// A look-up may fetch a secret, and summaries reach logs and reports.
+	o.Summary = fmt.Sprintf("%s has a value for %s", s.Name, column)
 	switch {
 	case *o.RowCount == 0:
-		o.Summary = fmt.Sprintf("%s has no row; expected one with a value for %s", r.Name, column)
+		o.Summary = fmt.Sprintf("%s has no row; expected one with a value for %s", s.Name, column)
 	case o.Value.Kind == engine.Null:
-		o.Summary += "; expected a value"
-	case numeric && !r.Limited() && r.Blocks && r.SQL+r.Where != "":
-		return r.NeedsLimit()
+		o.Summary = fmt.Sprintf("%s has %s = null; expected a value", s.Name, column)
+	case numeric && !s.Limited() && s.Blocks && s.SQL+s.Where != "":
+		return Outcome{}, s.NeedsLimit()
 	case numeric:
-		o.Level, o.Passed, o.Summary = &n, r.limits.Met(n), o.Summary+expected(r.limits)
-	case r.Limited():
-		return argument.Named("value_column").Errorf("the value of %s is not a number, so no limit can apply to it; cast it in the query", column)
+		if !s.HideValue {
+			o.Summary = fmt.Sprintf("%s has %s = %s", s.Name, column, o.Value.Text)
+		}
+		o.Summary += expected(limits)
+		o.Level = &n
+		o.Passed = limits.Met(n)
+	case s.Limited():
+		return Outcome{}, argument.Named("value_column").Errorf("the value of %s is not a number, so no limit can apply to it; cast it in the query", column)
 	default:
-		// A look-up may fetch a secret, and summaries reach logs and reports.
-		o.Passed, o.Summary = true, fmt.Sprintf("%s has a value for %s", r.Name, column)
+		o.Passed = true
 	}
-	return nil
+	return o, nil
 }

@@ -1,62 +1,98 @@
 package check
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
 	"terraform-provider-rowcount/internal/argument"
 	"terraform-provider-rowcount/internal/catalog"
 	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/query"
 )
 
-var everyColumn = engine.Raw("*")
-
-// rowsSQL is the user's own query, untouched, unless it has to be filtered. A limit of 0 is none.
-func (r *run) rowsSQL(ordered bool, limit int64, extra ...engine.SQL) engine.SQL {
-	if r.SQL != "" && r.filter == nil && len(extra) == 0 {
-		return r.bound
-	}
-	sql := r.selecting(ordered, slices.Concat([]engine.SQL{everyColumn}, extra)...)
-	if limit > 0 {
-		sql = r.dialect.Limit(sql, limit)
-	}
-	return sql
-}
-
-// withRows takes the rows, the count, and the branches or groups from one execution. What tells a row's
+// readRows takes the rows, the count, and the branches or groups from one execution. What tells a row's
 // branch or group comes in extra columns at its end.
-func (r *run) withRows(ctx context.Context) (Outcome, error) {
-	c := r.collectAtMost("rows")
-	sql, extra := r.rowsSQL(true, c.most+1), 0
-	switch {
-	case len(r.Split) > 0:
-		sql, extra = r.rowsSQL(true, c.most+1, r.branch), 1
-		c.copies = 2
-	case len(r.GroupBy) > 0:
-		// The server ranks the keys, so that its collation decides which are equal.
-		numbered := r.rowsSQL(true, c.most+1, engine.Raw("row_number() OVER () AS rowcount_position"))
-		sql, extra = engine.Format("SELECT *, dense_rank() OVER (ORDER BY %s) FROM (%s) numbered ORDER BY rowcount_position",
-			engine.Join(r.keyList("numbered"), ", "), numbered), 2
-	}
-	unordered := !r.text.HasClause("order", "by")
-	if err := r.query(ctx, sql, engine.Query{StableOrder: unordered}, c); err != nil {
+func (s *Spec) readRows(ctx context.Context, r *query.Relation) (Outcome, error) {
+	limit := s.rowsCap()
+	unordered := !r.Query().HasClause("order", "by")
+	rows, extra, err := s.selectRows(r, query.Selection{Limit: limit.Rows + 1, KeepOrder: true, StableOrder: unordered})
+	if err != nil {
 		return Outcome{}, err
 	}
-	if _, shuffled := r.dialect.(engine.Unordered); unordered && shuffled {
-		slices.SortStableFunc(c.Rows, engine.CompareRows)
+	result, err := rows.Collect(ctx, limit)
+	if err != nil {
+		return Outcome{}, err
 	}
-	o := Outcome{RowCount: &c.count, Rows: withoutLast(extra, c.Result)}
-	if err := distinctNames(o.Rows.Header); err != nil {
-		return o, err
+	if _, shuffled := r.Dialect().(engine.Unordered); shuffled && unordered {
+		slices.SortStableFunc(result.Rows, engine.CompareRows)
 	}
-	var err error
-	if len(r.Split) > 0 {
-		o.Branches, err = branchesOf(c.Rows, len(r.Split))
-	} else if len(r.GroupBy) > 0 {
-		o.Groups, err = groupsOf(o.Rows.Header, c.Rows, r.keys)
+	o := Outcome{RowCount: new(int64(len(result.Rows))), Rows: withoutLast(extra, result)}
+	if s.SQL != "" && r.Columns() != nil {
+		o.Rows.Header = r.Columns().List // as the user named them, not as the subquery had to
 	}
-	return o, err
+	if err := s.checkDistinctNames(ctx, r, o.Rows.Header); err != nil {
+		return Outcome{}, err
+	}
+	switch {
+	case len(s.Split) > 0:
+		o.Branches, err = branchesOf(result.Rows, len(s.Split))
+		if err != nil {
+			return Outcome{}, err
+		}
+	case len(s.GroupBy) > 0:
+		groups := groupsOf(result, len(s.GroupBy))
+		o.Groups, o.keyColumns = sortedGroups(groups), groups.Columns
+	}
+	return o, nil
+}
+
+func (s *Spec) rowsCap() query.Cap {
+	limit := query.MaxRows(cmp.Or(s.MaxRows, s.DefaultMaxRows, query.DefaultMaxRows), "rows")
+	if s.MaxRows == 0 && s.DefaultMaxRows > 0 {
+		limit.Exceeded = fmt.Errorf("%w. Terraform is slow to plan a resource with more rows, so read them with "+
+			"the rowcount_check data source if you can", limit.Exceeded)
+	}
+	if len(s.Split) > 0 {
+		limit.Copies = 2 // in rows and in split_rows
+	}
+	return limit
+}
+
+// rankColumns follow a row's key: its position, and its key's rank.
+const rankColumns = 2
+
+// selectRows also gives the number of columns that it has added.
+func (s *Spec) selectRows(r *query.Relation, selection query.Selection) (*query.Rows, int, error) {
+	if len(s.Split) > 0 {
+		index, err := s.branchIndex(r)
+		if err != nil {
+			return nil, 0, err
+		}
+		selection.Extra = []engine.SQL{index}
+	}
+	if len(s.GroupBy) == 0 {
+		return r.Rows(selection), len(selection.Extra), nil
+	}
+	keys, err := s.groupKeys(r)
+	if err != nil {
+		return nil, 0, err
+	}
+	aliases := make([]engine.SQL, len(keys))
+	for i, key := range keys {
+		aliases[i] = engine.Raw(fmt.Sprintf("rowcount_key_%d", i))
+		selection.Extra = append(selection.Extra, engine.Format("%s AS %s", key, aliases[i]))
+	}
+	selection.Extra = append(selection.Extra, engine.Raw("row_number() OVER () AS rowcount_position"))
+	// The server ranks the keys, so that its collation decides which are equal.
+	ranked := query.Selection{
+		Extra:       []engine.SQL{engine.Format("dense_rank() OVER (ORDER BY %s)", engine.Join(aliases, ", "))},
+		OrderBy:     engine.Raw("rowcount_position"),
+		StableOrder: selection.StableOrder,
+	}
+	return r.Subquery(selection).Rows(ranked), len(keys) + rankColumns, nil
 }
 
 // withoutLast drops the columns that were added to the user's own.
@@ -69,74 +105,46 @@ func withoutLast(extra int, result engine.Result) *engine.Result {
 	return own
 }
 
-func branchesOf(rows [][]engine.Value, n int) ([]BranchCount, error) {
-	branches := make([]BranchCount, n)
-	for i, row := range rows {
-		branch, err := whole(row[len(row)-1])
+// checkDistinctNames refuses rows that cannot become objects.
+func (s *Spec) checkDistinctNames(ctx context.Context, r *query.Relation, columns []engine.Column) error {
+	// In a subquery, SQLite renames the second "id" to "id:1", so the query must be asked for its own names.
+	if s.SQL != "" && slices.ContainsFunc(columns, func(c engine.Column) bool { return strings.HasSuffix(c.Name, ":1") }) {
+		own, err := r.Unfiltered().Rows(query.Selection{}).First(ctx, 0)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if branch >= 0 {
-			branches[branch].Count++
-			branches[branch].Rows = append(branches[branch].Rows, i)
-		}
+		columns = own.Header
 	}
-	return branches, nil
-}
-
-func groupsOf(header []engine.Column, ranked [][]engine.Value, keys []string) ([]Group, error) {
-	positions, columns := make([]int, len(keys)), make([]engine.Column, len(keys))
-	for i, key := range keys {
-		var err error
-		if positions[i], err = catalog.ColumnNames(header).Find(key); err != nil {
-			return nil, argument.Named("group_by").Wrap(err)
-		}
-		columns[i] = header[positions[i]]
-	}
-	groups, byRank := []Group{}, map[engine.Value]int{}
-	for _, row := range ranked {
-		rank := row[len(row)-1]
-		if _, seen := byRank[rank]; !seen {
-			key := make([]engine.Value, len(keys))
-			for i, position := range positions {
-				key[i] = row[position]
-			}
-			byRank[rank], groups = len(groups), append(groups, Group{Key: groupKey(columns, key)})
-		}
-		groups[byRank[rank]].Count++
-	}
-	sortGroups(groups)
-	return groups, nil
-}
-
-func distinctNames(columns []engine.Column) error {
 	seen := map[string]bool{}
 	for _, c := range columns {
-		// In a subquery, SQLite renames the second "id" to "id:1".
-		if name := strings.TrimSuffix(c.Name, ":1"); seen[name] {
-			return argument.Named("sql").Errorf("two columns are named %q; give one an alias", name)
+		if seen[c.Name] {
+			return argument.Named("sql").Errorf("two columns are named %q; give one an alias", c.Name)
 		}
 		seen[c.Name] = true
 	}
 	return nil
 }
 
-func (r *run) value(ctx context.Context) (Outcome, error) {
+func (s *Spec) readValue(ctx context.Context, r *query.Relation) (Outcome, error) {
 	at := argument.Named("value_column")
-	c := &collector{most: 1, tooMany: at.Errorf("value_column needs at most one row, but there is more than one; narrow the query, or add LIMIT 1")}
-	if err := r.query(ctx, r.rowsSQL(false, 2), engine.Query{}, c); err != nil {
+	oneRow := query.Cap{Rows: 1, Exceeded: at.Errorf("value_column needs at most one row, but there is more than one; narrow the query, or add LIMIT 1")}
+	result, err := r.Rows(query.Selection{Limit: 2}).Collect(ctx, oneRow)
+	if err != nil {
 		return Outcome{}, err
 	}
-	column, err := catalog.ColumnNames(c.Header).Find(r.ValueColumn)
+	column, err := catalog.ColumnNames(result.Header).Find(s.ValueColumn)
 	if err != nil {
 		return Outcome{}, at.Wrap(err)
 	}
-	o := Outcome{RowCount: &c.count}
-	if c.count > 0 {
-		o.Value = c.Rows[0][column]
+	o := Outcome{RowCount: new(int64(len(result.Rows)))}
+	if len(result.Rows) > 0 {
+		o.Value = result.Rows[0][column]
 	}
-	if r.IncludeRows {
-		o.Rows, err = &c.Result, distinctNames(c.Header)
+	if s.IncludeRows {
+		if err := s.checkDistinctNames(ctx, r, result.Header); err != nil {
+			return Outcome{}, err
+		}
+		o.Rows = &result
 	}
-	return o, err
+	return o, nil
 }

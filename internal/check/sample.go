@@ -2,53 +2,80 @@ package check
 
 import (
 	"context"
-	"fmt"
+	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
 	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/query"
 	"terraform-provider-rowcount/internal/report"
 )
 
 // sample shows some of the counted rows: those of the unmet branches or groups, if there are such.
-func (r *run) sample(ctx context.Context, o *Outcome) string {
+func (s *Spec) sample(ctx context.Context, r *query.Relation, o Outcome) string {
 	if o.RowCount != nil && *o.RowCount == 0 {
 		return ""
 	}
-	tag, unmet := r.culprits(o)
-	if o.Rows != nil && unmet == nil {
-		return report.Rows(o.Rows.Header, o.Rows.Rows[:min(len(o.Rows.Rows), r.ShowRows)])
+	tags := unmetTags(o)
+	switch {
+	case len(tags) == 0 && o.Rows != nil:
+		return report.Rows(o.Rows.Header, o.Rows.Rows[:min(len(o.Rows.Rows), s.ShowRows)])
+	case len(tags) == 0:
+		return showRows(ctx, r, s.ShowRows, 0)
 	}
-	c := &collector{enough: int64(r.ShowRows)}
-	sql, extra := r.rowsSQL(true, c.enough), 0
-	if unmet != nil {
-		tagged := r.rowsSQL(true, 0, engine.Format("%s AS rowcount_tag", tag))
-		sql = r.dialect.Limit(engine.Format("SELECT * FROM (%s) tagged WHERE rowcount_tag IN (%s)", tagged, engine.Raw(strings.Join(unmet, ", "))), c.enough)
-		extra = 1
+	tag, err := s.tag(r)
+	if err != nil {
+		return cannotShow(err)
 	}
-	if err := r.query(ctx, sql, engine.Query{}, c); err != nil {
-		return fmt.Sprintf("The rows cannot be shown: %s", conceal(err, r.Variables))
+	return showTagged(ctx, r, tag, engine.Format("IN (%s)", engine.Integers(tags)), s.ShowRows)
+}
+
+// tag is an expression that tells the rows of unmet branches or groups from the others. For a branch it is the index.
+// For a group it is the size, which alone decides whether the group is met.
+func (s *Spec) tag(r *query.Relation) (engine.SQL, error) {
+	if len(s.Split) > 0 {
+		return s.branchIndex(r)
 	}
-	shown := withoutLast(extra, c.Result)
+	keys, err := s.groupKeys(r)
+	if err != nil {
+		return nil, err
+	}
+	return groupSize(keys), nil
+}
+
+func groupSize(keys []engine.SQL) engine.SQL {
+	return engine.Format("count(*) OVER (PARTITION BY %s)", engine.Join(keys, ", "))
+}
+
+// unmetTags are the values of tag for the unmet branches or groups that have rows.
+func unmetTags(o Outcome) []int64 {
+	tags := map[int64]bool{}
+	for i, b := range o.Branches {
+		if !b.Passed && b.Count > 0 {
+			tags[int64(i)] = true
+		}
+	}
+	for _, g := range o.Groups {
+		if !g.Passed && g.Count > 0 {
+			tags[g.Count] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(tags))
+}
+
+// showTagged shows rows whose tag passes a test, such as "> 1". The tag may be a window function.
+func showTagged(ctx context.Context, r *query.Relation, tag, test engine.SQL, n int) string {
+	tagged := r.Subquery(query.Selection{Extra: []engine.SQL{engine.Format("%s AS rowcount_tag", tag)}, KeepOrder: true})
+	return showRows(ctx, tagged.Where(engine.Format("rowcount_tag %s", test)), n, 1)
+}
+
+// showRows gives a text table of n rows, without their last hidden columns.
+func showRows(ctx context.Context, r *query.Relation, n, hidden int) string {
+	result, err := r.Rows(query.Selection{Limit: int64(n), KeepOrder: true}).First(ctx, n)
+	if err != nil {
+		return cannotShow(err)
+	}
+	shown := withoutLast(hidden, result)
 	return report.Rows(shown.Header, shown.Rows)
 }
 
-// culprits is an expression on a row, and its values for the rows of unmet branches or groups. A group is
-// told by its size, which alone decides whether it is met.
-func (r *run) culprits(o *Outcome) (tag engine.SQL, unmet []string) {
-	for i, b := range o.Branches {
-		if !b.Passed && b.Count > 0 {
-			unmet = append(unmet, strconv.Itoa(i))
-		}
-	}
-	if len(o.Groups) == 0 {
-		return r.branch, unmet
-	}
-	for _, g := range o.Groups {
-		if size := strconv.FormatInt(g.Count, 10); !g.Passed && !slices.Contains(unmet, size) {
-			unmet = append(unmet, size)
-		}
-	}
-	return engine.Format("count(*) OVER (PARTITION BY %s)", engine.Join(r.keyList(r.qualifier()), ", ")), unmet
-}
+func cannotShow(err error) string { return "The rows cannot be shown: " + err.Error() }

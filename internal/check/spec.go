@@ -4,11 +4,8 @@ package check
 import (
 	"time"
 
-	"github.com/shopspring/decimal"
-
 	"terraform-provider-rowcount/internal/catalog"
 	"terraform-provider-rowcount/internal/engine"
-	"terraform-provider-rowcount/internal/gate"
 )
 
 // Mode is how hard a count tries.
@@ -20,9 +17,6 @@ const (
 	Bounded  Mode = "bounded"
 	Estimate Mode = "estimate"
 )
-
-// DefaultMaxRows bounds rows and groups.
-const DefaultMaxRows = 10_000
 
 // Spec is one check. Arguments that are not set are zero.
 type Spec struct {
@@ -49,9 +43,10 @@ type Spec struct {
 
 	IncludeRows bool
 	MaxRows     int
-	ShowRows    int
-	// ExactKeys groups byte for byte, so that groups are the same on every engine.
-	ExactKeys bool
+	// DefaultMaxRows bounds rows, but not groups, where MaxRows is not set. It is for a resource, whose rows
+	// Terraform plans slowly.
+	DefaultMaxRows int
+	ShowRows       int
 }
 
 // Branch is one part of a split. Without a Where it takes the rest.
@@ -68,33 +63,4 @@ func (s *Spec) Limited() bool {
 		limited = limited || len(b.Limits) > 0
 	}
 	return limited
-}
-
-// Outcome is a check's verdict and what it measured. After an error it holds the verdict alone.
-type Outcome struct {
-	gate.Verdict
-	// RowCount is nil when a bounded count stopped early.
-	RowCount *int64
-	Rows     *engine.Result
-	Value    engine.Value
-	Groups   []Group
-	Branches []BranchCount
-	// Level is the count or value that a later run's drift is measured from.
-	Level *decimal.Decimal
-
-	stoppedAt int64
-}
-
-// Group is one key of group_by.
-type Group struct {
-	Key    []engine.Value
-	Count  int64
-	Passed bool
-}
-
-// BranchCount is one branch of a split. Rows are indexes into the outcome's rows.
-type BranchCount struct {
-	Count  int64
-	Rows   []int
-	Passed bool
 }

@@ -4,13 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
-	"terraform-provider-rowcount/internal/check"
 	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/report"
 )
@@ -27,7 +24,7 @@ func (s *Spec) judge(pairs []*pair) Outcome {
 		if line.rank() == mismatch {
 			mismatched++
 		}
-		for _, warning := range slices.Compact(slices.Concat(p.counts[0].Warnings, p.counts[1].Warnings)) {
+		for _, warning := range p.warnings.List() {
 			o.Warnings = append(o.Warnings, "table "+p.Name+": "+warning)
 		}
 	}
@@ -65,7 +62,13 @@ func countText(n *int64) string {
 }
 
 func (p *pair) judge(tolerance Tolerance) Line {
-	l := Line{Table: p.Name, TargetTable: p.TargetTable, Validation: p.Validation, Source: p.counts[0].RowCount, Target: p.counts[1].RowCount}
+	l := Line{Table: p.Name, TargetTable: p.TargetTable, Validation: p.Validation}
+	if p.Validation != None {
+		l.Source = &p.counts[0].Rows
+	}
+	if p.target.Name != "" {
+		l.Target = &p.counts[1].Rows
+	}
 	var differing []string
 	switch {
 	case p.Validation == None:
@@ -91,8 +94,13 @@ func (p *pair) differingGroups(tolerance Tolerance) (differing []string) {
 	}
 	groups := map[string]*group{}
 	for side, o := range p.counts {
-		for _, g := range o.Groups {
-			id := identity(g.Key)
+		for _, g := range o.List {
+			var key []byte
+			for i, v := range g.Key {
+				both := engine.Normalizers(engine.Operand{Column: p.counts[0].Columns[i]}, engine.Operand{Column: p.counts[1].Columns[i]})
+				key = engine.AppendKey(key, both[side].Normal(v))
+			}
+			id := string(key)
 			if groups[id] == nil {
 				groups[id] = &group{key: g.Key}
 			}
@@ -103,31 +111,7 @@ func (p *pair) differingGroups(tolerance Tolerance) (differing []string) {
 		return g.counts[0] > 0 && g.counts[1] > 0 && tolerance.allows(g.counts[0], g.counts[1])
 	})
 	for _, g := range slices.SortedFunc(maps.Values(groups), func(a, b *group) int { return engine.CompareRows(a.key, b.key) }) {
-		differing = append(differing, fmt.Sprintf("%s has %d against %d", check.KeyText(p.GroupBy, g.key), g.counts[0], g.counts[1]))
+		differing = append(differing, fmt.Sprintf("%s has %d against %d", report.Key(p.GroupBy, g.key), g.counts[0], g.counts[1]))
 	}
 	return differing
-}
-
-var timestamp = regexp.MustCompile(`^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?Z?$`)
-
-// identity is the same for keys that engines write differently: true and 1, and the forms of a timestamp.
-func identity(key []engine.Value) string {
-	var b strings.Builder
-	for _, v := range key {
-		switch {
-		case v.Kind == engine.Null:
-			b.WriteString("null")
-			continue
-		case v == engine.Boolean(true):
-			v.Text = "1"
-		case v.Kind == engine.Bool:
-			v.Text = "0"
-		case timestamp.MatchString(v.Text):
-			if t, err := time.Parse(time.DateTime, v.Text[:10]+" "+strings.TrimSuffix(v.Text[11:], "Z")); err == nil {
-				v.Text = strings.TrimSuffix(t.Format("2006-01-02T15:04:05.999999999"), "T00:00:00")
-			}
-		}
-		b.WriteString(strconv.Quote(v.Text))
-	}
-	return b.String()
 }

@@ -8,7 +8,6 @@ import (
 
 	"terraform-provider-rowcount/internal/argument"
 	"terraform-provider-rowcount/internal/catalog"
-	"terraform-provider-rowcount/internal/check"
 	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/query"
 	"terraform-provider-rowcount/internal/sqltext"
@@ -17,11 +16,11 @@ import (
 // side is a Side that has been reached.
 type side struct {
 	Side
-	at       argument.Path
-	db       *query.Database
-	language sqltext.Language
-	catalog  *catalog.Catalog
-	tables   []engine.Table
+	at      argument.Path
+	db      *query.Database
+	dialect engine.Dialect
+	catalog *catalog.Catalog
+	tables  []engine.Table
 }
 
 func (s *side) open(ctx context.Context, spec *Spec) error {
@@ -29,7 +28,7 @@ func (s *side) open(ctx context.Context, spec *Spec) error {
 	if err != nil {
 		return s.at.With("database").Wrap(err)
 	}
-	s.language, s.catalog = dialect, catalog.New(dialect, s.db.Runner(spec.Timeout))
+	s.dialect, s.catalog = dialect, catalog.New(dialect, s.db.Runner(spec.Timeout))
 	if s.Schema == "" && (!spec.AllTables || s.at.Block == "target") {
 		return nil // the names may all be qualified
 	}
@@ -46,7 +45,8 @@ type pair struct {
 	Table
 	at             argument.Path
 	source, target engine.Table // zero if missing
-	counts         [2]check.Outcome
+	counts         [2]query.Groups
+	warnings       *query.Warnings
 }
 
 func (s *Spec) pairs(ctx context.Context, source, target *side) ([]*pair, error) {
@@ -118,6 +118,6 @@ func (p *pair) filters(source, target *side) (onSource, onTarget string, err err
 	if p.TargetWhere != "" || p.target.Name == "" {
 		return p.Where, p.TargetWhere, nil
 	}
-	text, _, err := check.BindPredicate(source.language, p.Where, nil, p.at.With("where"))
-	return p.Where, text.Rename(p.source.Path(), target.language.Quote(p.target.Path()...)), err
+	bound, err := query.BindCondition(source.dialect, p.Where, nil, p.at.With("where"))
+	return p.Where, bound.Text.Rename(p.source.Path(), target.dialect.Quote(p.target.Path()...)), err
 }

@@ -1,13 +1,12 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 
 	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-rowcount/internal/argument"
-	"terraform-provider-rowcount/internal/catalog"
-	"terraform-provider-rowcount/internal/check"
 	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/gate"
 	"terraform-provider-rowcount/internal/query"
@@ -44,6 +43,7 @@ func (s *Spec) count(ctx context.Context, source, target *side) ([]*pair, error)
 		if p.Validation == None {
 			continue
 		}
+		p.warnings = query.AllowWarnings(s.AllowWarnings)
 		onSource, onTarget, err := p.filters(source, target)
 		if err != nil {
 			counting.Go(func() error { return err })
@@ -57,13 +57,43 @@ func (s *Spec) count(ctx context.Context, source, target *side) ([]*pair, error)
 	return pairs, counting.Wait()
 }
 
-func (s *Spec) countSide(ctx context.Context, p *pair, on *side, table engine.Table, where string, into *check.Outcome) error {
-	spec := check.Spec{
-		Table: catalog.Name{Table: table.Name}, Where: where, GroupBy: p.GroupBy, ExactKeys: true,
-		Variables: s.Variables, Timeout: s.Timeout, MaxRows: s.MaxRows, AllowWarnings: s.AllowWarnings,
+func (s *Spec) countSide(ctx context.Context, p *pair, on *side, table engine.Table, where string, into *query.Groups) error {
+	groups, err := s.countGroups(ctx, p, on, table, where)
+	if err != nil {
+		return p.at.Errorf("table %s on the %s: %w", table.Name, on.at.Block, err)
 	}
-	if *into = spec.RunOn(ctx, on.db, table); into.Err != nil {
-		return p.at.Errorf("table %s on the %s: %w", table.Name, on.at.Block, into.Err)
-	}
+	*into = groups
 	return nil
+}
+
+func (s *Spec) countGroups(ctx context.Context, p *pair, on *side, table engine.Table, where string) (query.Groups, error) {
+	r := on.db.Table(on.dialect, table, query.Options{Variables: s.Variables, Timeout: s.Timeout, Warnings: p.warnings})
+	if where != "" {
+		condition, err := r.Condition(where, p.at.With("where"))
+		if err != nil {
+			return query.Groups{}, err
+		}
+		r = r.Where(condition)
+	}
+	if len(p.GroupBy) == 0 {
+		rows, err := r.Count(ctx)
+		return query.Groups{Rows: rows}, err
+	}
+	r, err := r.Described(ctx)
+	if err != nil {
+		return query.Groups{}, err
+	}
+	grouping := query.Grouping{Cap: query.MaxRows(cmp.Or(s.MaxRows, query.DefaultMaxRows), "groups")}
+	for _, name := range p.GroupBy {
+		column, err := r.Column(name)
+		if err != nil {
+			return query.Groups{}, err
+		}
+		grouping.Keys = append(grouping.Keys, column.SQL)
+		grouping.By = append(grouping.By, column.SQL)
+		if column.Kind == engine.Text {
+			grouping.By = append(grouping.By, on.dialect.ExactText(column.SQL))
+		}
+	}
+	return r.Groups(ctx, grouping)
 }

@@ -1,7 +1,6 @@
 package integration
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -141,7 +140,7 @@ func TestQueriesOfEveryShape(t *testing.T) {
 		c.refuses(check.Spec{SQL: join, Where: "status = 'paid'", IncludeRows: true}, "alias")
 
 		ordered := c.run(check.Spec{SQL: "select id from orders order by id desc", Where: "id <> 3", IncludeRows: true})
-		assert.Equal(t, "[[{2 5}] [{2 4}] [{2 2}] [{2 1}]]", fmt.Sprint(ordered.Rows.Rows))
+		assert.Equal(t, [][]engine.Value{{engine.Int(5)}, {engine.Int(4)}, {engine.Int(2)}, {engine.Int(1)}}, ordered.Rows.Rows)
 	})
 }
 

@@ -160,3 +160,16 @@ func TestCountsAgreeWithTheBareDriver(t *testing.T) {
 		}
 	})
 }
+
+func TestMessagesHideStringLiterals(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
+		db.Shop()
+		c := open(t, db)
+		for _, s := range []check.Spec{where("orders", "id = cast('hunter2' as decimal)"), fromSQL("select id from orders where 'hunter2' 'hunter2' id")} {
+			for _, s.AllowWarnings = range []bool{false, true} {
+				o := c.try(s)
+				assert.NotContains(t, fmt.Sprint(o.Summary, o.Err, o.Warnings), "hunter2")
+			}
+		}
+	})
+}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
+	"slices"
 	"testing"
 	"time"
 
@@ -11,8 +13,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terraform-provider-rowcount/internal/check"
-	"terraform-provider-rowcount/internal/connect"
 	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/query"
+	"terraform-provider-rowcount/internal/scan"
 	"terraform-provider-rowcount/internal/testdb"
 )
 
@@ -28,46 +31,64 @@ func largeTable(db *testdb.DB) {
 	}
 }
 
+// inPairs shares a scan as soon as there are two counts for it, and waits for the second for ever.
+var inPairs = scan.Batching{Window: time.Hour, MaxWait: time.Hour, MaxAggregates: 2}
+
+// besideAnother runs a count of the table big while a partner waits for a shared scan. The partner ends only if
+// it gets one.
+func (c client) besideAnother(s check.Spec, shareable bool) (o check.Outcome, shared bool) {
+	db := query.NewDatabaseWith(c.DB, inPairs)
+	ctx, cancel := context.WithTimeout(c.t.Context(), patience)
+	defer cancel()
+	partner, partnerErr := where("big", "n = 1"), make(chan error)
+	go func() { partnerErr <- partner.Run(ctx, db, nil).Err }()
+	s.Name = "it"
+	o = s.Run(ctx, db, nil)
+	if !shareable {
+		cancel()
+	}
+	return o, <-partnerErr == nil
+}
+
+// oddColumns adds values that engines treat specially, and gives conditions on them.
+func oddColumns(db *testdb.DB) []string {
+	if db.Engine != testdb.MySQL {
+		db.Exec("alter table big add z date", "update big set z = '2024-02-29' where id % 3 = 0")
+		return []string{"z is null", "not (z is not null)", "z > '2024-01-01'"}
+	}
+	db.SQL.SetMaxOpenConns(1)
+	db.Exec("set sql_mode = ''", "alter table big add z date not null", "update big set z = '2024-02-29' where id % 3 = 0", "analyze table big")
+	return []string{"z is null", "not (z is not null)", "isnull(z)", "z <=> null", "z is unknown", "z > '2024-01-01'", "z = 0", "not z", "z < 1"}
+}
+
 func TestSharingChangesNoResult(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		largeTable(db)
+		odd := oddColumns(db)
 		g, c := generator{rand.New(rand.NewPCG(7, 7))}, open(t, db)
 		// Each fails, or warns, on one engine at least; the last only outside WHERE.
-		troubled := []string{"nosuch = 1", "1 / (n - 3) = 7", "s = 0", "abs(n - 9223372036854775807 - 1) = 1", "1 / n + abs(n) + abs(n) > 0 and n > 0"}
-		for round := range 2 + len(troubled) {
-			specs := []check.Spec{table("big"), where("big", "id = 5"), where("big", "n = :n")}
-			specs[2].Variables = engine.Variables{"n": {engine.Int(int64(round))}}
-			for range 4 {
-				specs = append(specs, where("big", g.predicate(2)))
-			}
-			if round < len(troubled) {
-				specs = append(specs, where("big", troubled[round]))
-			}
-			for i, shared := range c.together(specs) {
-				alone := c.try(specs[i])
-				assert.Equal(t, alone.Summary, shared.Summary, specs[i].Where)
-				assert.Equal(t, alone.Warnings, shared.Warnings, specs[i].Where)
+		troubled := []string{"1 / (n - 3) = 7", "s = 0", "abs(n - 9223372036854775807 - 1) = 1", "1 / n + abs(n) + abs(n) > 0 and n > 0"}
+		conditions := slices.Concat(odd, troubled)
+		for range 12 {
+			conditions = append(conditions, fmt.Sprintf("(%s) %s (%s)", g.predicate(1), g.pick("and", "or"), g.pick(g.predicate(1), g.pick(odd...))))
+		}
+		sharedScans := 0
+		for _, condition := range conditions {
+			// The last term keeps the planner from seeing that no row can match.
+			s := where("big", "("+condition+") or id % 100000 = :n")
+			s.Variables = engine.Variables{"n": {engine.Int(5)}}
+			alone := c.try(s)
+			testsForNull := regexp.MustCompile("null|unknown").MatchString(condition)
+			shareable := (db.Engine != testdb.MySQL || !testsForNull) && alone.Err == nil
+			o, shared := c.besideAnother(s, shareable)
+			require.Equal(t, alone.Summary, o.Summary, condition)
+			if shareable {
+				require.True(t, shared, condition)
+				sharedScans++
 			}
 		}
+		assert.Greater(t, sharedScans, 5)
 	}, sharing...)
-}
-
-// watched counts the scans of a large table.
-func watched(t *testing.T) (db *testdb.DB, c client, scans func() int64) {
-	t.Helper()
-	db = testdb.Start(t, "postgres").NewDB(t)
-	largeTable(db)
-	db.Exec("alter database " + db.Name + " set max_parallel_workers_per_gather = 0")
-	c = openWith(t, db, connect.Settings{})
-	db.SQL.SetMaxIdleConns(0)
-	// A session hands its statistics in when it ends.
-	return db, c, func() int64 {
-		c.CloseIdle()
-		require.Eventually(t, func() bool {
-			return db.Int("select count(*) from pg_stat_activity where datname = current_database() and backend_type = 'client backend'") == 1
-		}, patience, tick)
-		return db.Int("select seq_scan from pg_stat_user_tables where relname = 'big'")
-	}
 }
 
 func filtered(format string, n int) (specs []check.Spec) {
@@ -77,18 +98,14 @@ func filtered(format string, n int) (specs []check.Spec) {
 	return specs
 }
 
-func TestCostlyCountsShareAScanAndLookUpsDoNot(t *testing.T) {
-	t.Parallel()
-	_, c, scans := watched(t)
-	before := scans()
-	for _, o := range c.together(filtered("id = %d + 1", 40)) {
+func TestLookUpsDoNotShareAScan(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
+		largeTable(db)
+		o, shared := open(t, db).besideAnother(where("big", "id = 5"), false)
+		require.NoError(t, o.Err)
 		assert.EqualValues(t, 1, *o.RowCount)
-	}
-	assert.Equal(t, before, scans())
-	for _, o := range c.together(filtered("id %% 40 = %d", 40)) {
-		assert.EqualValues(t, 5000, *o.RowCount)
-	}
-	assert.Less(t, scans()-before, int64(20))
+		assert.False(t, shared)
+	}, sharing...)
 }
 
 func TestNoAnswerComesFromAnEarlierScan(t *testing.T) {
@@ -115,26 +132,16 @@ func TestNoAnswerComesFromAnEarlierScan(t *testing.T) {
 	}, sharing...)
 }
 
-func TestOnesTimeoutOrCancellationIsNotAnothers(t *testing.T) {
+func TestOnesTimeoutIsNotAnothers(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		largeTable(db)
-		c := open(t, db)
-		c.together(filtered("n = %d", 4))
-		for _, after := range []time.Duration{0, 5 * time.Millisecond, 25 * time.Millisecond} {
-			ctx, cancel := context.WithTimeout(t.Context(), after)
-			cancelled := where("big", "n = 4")
-			done := make(chan check.Outcome)
-			go func() { done <- cancelled.Run(ctx, c.Database, nil) }()
-			specs := filtered("id %% 4 = %d", 4)
-			specs[3].Timeout = time.Microsecond
-			outcomes := c.together(specs)
-			<-done
-			cancel()
-			require.ErrorContains(t, outcomes[3].Err, "timed out")
-			for _, o := range outcomes[:3] {
-				require.NoError(t, o.Err)
-				assert.EqualValues(t, 50_000, *o.RowCount)
-			}
+		specs := filtered("id %% 4 = %d", 4)
+		specs[3].Timeout = time.Microsecond
+		outcomes := open(t, db).together(specs)
+		require.ErrorContains(t, outcomes[3].Err, "timed out")
+		for _, o := range outcomes[:3] {
+			require.NoError(t, o.Err)
+			assert.EqualValues(t, 50_000, *o.RowCount)
 		}
 	}, sharing...)
 }

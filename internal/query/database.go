@@ -1,16 +1,48 @@
-// Package query asks a database about the rows of a table or of a user's query.
+// Package query asks a database about the rows of a table or of a user's query. Checks and comparisons both use it.
+//
+// A Relation is those rows, ready to be asked for aggregates, groups or the rows themselves. It never changes: a
+// filter, or names that were looked up, make a new one. Ask starts with names as the user wrote them, which costs
+// no look-up, and asks again with a resolved Relation if the server objects.
 package query
 
 import (
+	"context"
+	"time"
+
 	"terraform-provider-rowcount/internal/connect"
+	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/scan"
 )
 
 // Database is where checks and comparisons run.
 type Database struct {
 	*connect.DB
-	Scans *scan.Sharer
+	scans *scan.Sharer
 }
 
 // NewDatabase wraps a pool.
-func NewDatabase(db *connect.DB) *Database { return &Database{db, scan.New(db)} }
+func NewDatabase(db *connect.DB) *Database { return NewDatabaseWith(db, scan.DefaultBatching) }
+
+// NewDatabaseWith also says how requests are gathered into shared scans.
+func NewDatabaseWith(db *connect.DB, batching scan.Batching) *Database {
+	return &Database{db, scan.New(scanner{db}, batching)}
+}
+
+// scanner runs shared scans. Only a dialect that is an engine.Planner gets here.
+type scanner struct{ db *connect.DB }
+
+func (s scanner) Cost(ctx context.Context, table string, statement engine.SQL, timeout time.Duration) (engine.Cost, error) {
+	dialect, err := s.db.Dialect(ctx)
+	if err != nil {
+		return engine.Cost{}, err
+	}
+	return dialect.(engine.Planner).Cost(ctx, s.db.Runner(timeout), table, statement)
+}
+
+func (s scanner) Row(ctx context.Context, statement engine.SQL, timeout time.Duration) ([]engine.Value, error) {
+	dialect, err := s.db.Dialect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return session{db: s.db, dialect: dialect, Options: Options{Timeout: timeout}}.aggregateRow(ctx, statement)
+}

@@ -2,46 +2,67 @@ package scan
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"terraform-provider-rowcount/internal/engine"
 )
 
-const (
-	// A batch starts when nobody has joined for lull, and at the latest after longestGather.
-	lull          = 15 * time.Millisecond
-	longestGather = 250 * time.Millisecond
-	largestBatch  = 100
-)
-
+// batch is requests that will share a scan. The Sharer's lock guards it until it starts.
 type batch struct {
-	members  []*member
-	lastJoin time.Time
-	waiting  int
-	cancel   context.CancelFunc
-	ended    chan struct{}
+	members    []*member
+	aggregates int
+	lastJoin   time.Time
+	waiting    int
+	cancel     context.CancelFunc
+	ended      chan struct{}
 }
 
 type member struct {
 	Request
-	cost  engine.Cost
-	batch *batch
-	// answer is closed without a value when the count must run alone.
-	answer chan int64
+	cost   engine.Cost
+	batch  *batch
+	answer chan answer
 }
 
+type answer struct {
+	values []engine.Value
+	err    error
+}
+
+var errNotShared = errors.New("the requests are better run one by one")
+
 // join is called with the lock held.
-func (s *Sharer) join(ctx context.Context, d engine.Dialect, t *table, r Request, cost engine.Cost) *member {
-	if t.open == nil || t.open.waiting == 0 || len(t.open.members) == largestBatch {
+func (s *Sharer) join(ctx context.Context, t *table, r Request, cost engine.Cost) *member {
+	if t.open == nil || t.open.waiting == 0 || s.isFull(t.open) {
+		// The scan must outlive the request that happened to open it.
 		shared, cancel := context.WithCancel(context.WithoutCancel(ctx))
 		t.open = &batch{cancel: cancel, ended: make(chan struct{})}
-		go s.run(shared, d, t, t.open)
+		go s.run(shared, t, t.open)
 	}
 	b := t.open
-	m := &member{Request: r, cost: cost, batch: b, answer: make(chan int64, 1)}
-	b.members, b.lastJoin = append(b.members, m), time.Now()
+	m := &member{Request: r, cost: cost, batch: b, answer: make(chan answer, 1)}
+	b.members = append(b.members, m)
+	b.aggregates += len(r.Aggregates)
+	b.lastJoin = time.Now()
 	b.waiting++
 	return m
+}
+
+func (s *Sharer) isFull(b *batch) bool { return b.aggregates >= s.batching.MaxAggregates }
+
+func (s *Sharer) await(ctx context.Context, m *member) ([]engine.Value, error) {
+	select {
+	case a := <-m.answer:
+		// A scan that timed out has used up the member's time as well.
+		if a.err == nil || engine.FaultOf(a.err) == engine.TimedOut {
+			return a.values, a.err
+		}
+		return m.Alone(ctx)
+	case <-ctx.Done():
+		s.leave(m)
+		return nil, ctx.Err()
+	}
 }
 
 // leave ends the scan, on the server too, if nobody else waits for it.
@@ -57,67 +78,67 @@ func (s *Sharer) leave(m *member) {
 	}
 }
 
-func (s *Sharer) run(ctx context.Context, d engine.Dialect, t *table, b *batch) {
+func (s *Sharer) run(ctx context.Context, t *table, b *batch) {
 	defer close(b.ended)
 	defer b.cancel()
-	for start, gathered := time.Now(), false; !gathered; {
-		time.Sleep(lull / 5)
+	s.gather(t, b)
+	values, err := s.scanOnce(ctx, b.members)
+	for _, m := range b.members {
+		if err != nil {
+			m.answer <- answer{err: err}
+			continue
+		}
+		n := len(m.Aggregates)
+		m.answer <- answer{values: values[:n:n]}
+		values = values[n:]
+	}
+}
+
+// gatherTick is how often a batch looks whether it should start.
+const gatherTick = 2 * time.Millisecond
+
+// gather returns when the batch is closed to further requests.
+func (s *Sharer) gather(t *table, b *batch) {
+	start := time.Now()
+	for closed := false; !closed; {
+		time.Sleep(gatherTick)
 		s.locked(func() {
-			gathered = t.asking == 0 && time.Since(b.lastJoin) >= lull || time.Since(start) >= longestGather
-			if gathered && t.open == b {
+			quiet := t.planning == 0 && time.Since(b.lastJoin) >= s.batching.Window
+			closed = quiet || s.isFull(b) || b.waiting == 0 || time.Since(start) >= s.batching.MaxWait
+			if closed && t.open == b {
 				t.open = nil
 			}
 		})
 	}
-	counts := s.countTogether(ctx, d, b.members)
-	for i, m := range b.members {
-		if counts != nil {
-			m.answer <- counts[i]
-		}
-		close(m.answer)
-	}
 }
 
-// countTogether is nil unless one scan is cheaper and runs without a fault.
-func (s *Sharer) countTogether(ctx context.Context, d engine.Dialect, members []*member) []int64 {
+// scanOnce gives every member's values in a row.
+func (s *Sharer) scanOnce(ctx context.Context, members []*member) ([]engine.Value, error) {
 	if len(members) < 2 {
-		return nil
+		return nil, errNotShared
 	}
-	columns, apart := make([]engine.SQL, len(members)), 0.0
-	var predicates []engine.SQL
-	for i, m := range members {
-		if columns[i] = engine.Raw("count(*)"); m.Where != nil {
-			columns[i], predicates = d.CountIf(m.Where), append(predicates, m.Where)
+	var aggregates, filters []engine.SQL
+	var costApart float64
+	for _, m := range members {
+		aggregates = append(aggregates, m.Aggregates...)
+		if m.Filter != nil {
+			filters = append(filters, m.Filter)
 		}
-		apart += m.cost.Rows
+		costApart += m.cost.Rows
 	}
 	table, timeout := members[0].Table, members[0].Timeout
-	sql := engine.Format("SELECT %s FROM %s", engine.Join(columns, ", "), engine.Raw(table))
-	if len(predicates) == len(members) {
+	statement := engine.Format("SELECT %s FROM %s", engine.Join(aggregates, ", "), engine.Raw(table))
+	if len(filters) == len(members) {
 		// A row that nobody counts is dropped sooner here than in the aggregates.
-		sql = engine.Format("%s WHERE %s", sql, engine.Join(predicates, " OR "))
+		statement = engine.Format("%s WHERE %s", statement, engine.Join(filters, " OR "))
+	}
+	cost, err := s.db.Cost(ctx, table, statement, timeout)
+	if err != nil {
+		return nil, err
 	}
 	// One scan may cost more than all of them, as when each reads a partition of its own.
-	if cost, err := d.(engine.Planner).Cost(ctx, s.db.Runner(timeout), table, sql); err != nil || cost.Rows >= apart {
-		return nil
+	if cost.Rows >= costApart {
+		return nil, errNotShared
 	}
-	var result quietResult
-	if err := s.db.Query(ctx, sql, engine.Query{Timeout: timeout, Count: true}, &result); err != nil || result.warned || len(result.Rows) != 1 {
-		return nil
-	}
-	counts := make([]int64, len(members))
-	for i, v := range result.Rows[0] {
-		var ok bool
-		if counts[i], ok = v.Int64(); !ok {
-			return nil
-		}
-	}
-	return counts
+	return s.db.Row(ctx, statement, timeout)
 }
-
-type quietResult struct {
-	engine.Result
-	warned bool
-}
-
-func (r *quietResult) Warning(string) { r.warned = true }

@@ -1,4 +1,12 @@
-// Package scan lets counts of one table that are in flight together share one scan, where that is cheaper.
+// Package scan lets aggregates of one table that are in flight together share one scan, where that is cheaper.
+//
+// The first request for a table runs at once, so that a lone check costs no look at its plan. A request that
+// arrives while another is in flight asks the planner what it costs. If it would read a large table whole, it opens
+// a batch, which later requests join, and so does the first if it has only just begun. When no more arrive, the
+// batch runs as one statement with every member's aggregates side by side. If that fails or warns, each member runs
+// alone, so that an error is only ever a request's own.
+//
+// Nothing is cached but what the planner said: every answer comes from a scan that began after it was asked for.
 package scan
 
 import (
@@ -6,88 +14,109 @@ import (
 	"sync"
 	"time"
 
-	"terraform-provider-rowcount/internal/connect"
 	"terraform-provider-rowcount/internal/engine"
 )
 
-// stillYoung is the age up to which a scan that began alone is given up to join others.
-const stillYoung = 250 * time.Millisecond
+// Database is where scans run.
+type Database interface {
+	// Cost asks the planner about a statement that aggregates one table.
+	Cost(ctx context.Context, table string, statement engine.SQL, timeout time.Duration) (engine.Cost, error)
+	// Row runs a statement that aggregates all its rows into one. A server's warning is an error.
+	Row(ctx context.Context, statement engine.SQL, timeout time.Duration) ([]engine.Value, error)
+}
 
-// Request is a count of one table.
+// Request is some aggregates of one table.
 type Request struct {
-	Table   string     // quoted
-	Where   engine.SQL // in parentheses; nil for all rows
-	Pattern string     // the same for predicates that differ only in constants
+	Table   string // quoted
 	Timeout time.Duration
+	// Statement computes the aggregates without sharing, and Alone runs it.
+	Statement engine.SQL
+	Alone     func(context.Context) ([]engine.Value, error)
+	// Aggregates give the same values when they are computed over all rows of the table.
+	Aggregates []engine.SQL
+	// Filter holds for each row that the aggregates count. Nil is all rows.
+	Filter engine.SQL
+	// Pattern is the same for requests that differ only in their constants.
+	Pattern string
 }
 
-func (r Request) sql() engine.SQL {
-	if r.Where == nil {
-		return engine.Raw("SELECT count(*) FROM " + r.Table)
-	}
-	return engine.Format("SELECT count(*) FROM %s WHERE %s", engine.Raw(r.Table), r.Where)
+// Batching says when a batch starts.
+type Batching struct {
+	// Window is how long a batch waits for one more request, and MaxWait how long it waits in all.
+	Window, MaxWait time.Duration
+	// MaxAggregates starts a batch at once.
+	MaxAggregates int
+	// MaxRestartAge is how long after it began a request that runs alone is still given up to join a batch.
+	// With 0, no request begins without asking the planner.
+	MaxRestartAge time.Duration
 }
 
-// Alone counts one request by itself.
-type Alone func(ctx context.Context, count engine.SQL) (int64, error)
+// DefaultBatching suits Terraform, which sends ten requests within a few milliseconds.
+var DefaultBatching = Batching{
+	Window: 15 * time.Millisecond, MaxWait: 250 * time.Millisecond, MaxAggregates: 100, MaxRestartAge: 250 * time.Millisecond,
+}
 
 // Sharer serves one database.
 type Sharer struct {
-	db *connect.DB
+	db       Database
+	batching Batching
 
 	mu     sync.Mutex
 	tables map[tableKey]*table
 }
 
+// tableKey keeps requests with different timeouts apart.
 type tableKey struct {
 	name    string
 	timeout time.Duration
 }
 
-// table is what is known of a table, and who is at it. It holds no counts: every answer comes from a scan
-// that began after it was asked for.
+// table is what the planner has said of a table, and the requests for it. The Sharer's lock guards it.
 type table struct {
-	small    bool
-	costly   bool
-	cheap    map[string]bool // by pattern
-	inFlight int
-	asking   int           // counts whose plan is being fetched; an open batch waits for them
-	company  chan struct{} // closed when a costly count is looking for company
-	open     *batch
+	small       bool
+	costly      bool
+	cheap       map[string]bool // by pattern
+	inFlight    int
+	planning    int           // requests whose plan is being fetched; an open batch waits for them
+	batchOpened chan struct{} // closed when the table is found to be costly
+	open        *batch
 }
 
 // New makes a Sharer.
-func New(db *connect.DB) *Sharer { return &Sharer{db: db, tables: map[tableKey]*table{}} }
+func New(db Database, batching Batching) *Sharer {
+	return &Sharer{db: db, batching: batching, tables: map[tableKey]*table{}}
+}
 
-// Count answers as alone would. Whatever goes wrong in a shared scan, each count is then run alone, so that an
-// error or a warning is only ever a count's own.
-func (s *Sharer) Count(ctx context.Context, d engine.Dialect, r Request, alone Alone) (int64, error) {
-	_, plans := d.(engine.Planner)
+// Aggregate answers as the request's Alone would.
+func (s *Sharer) Aggregate(ctx context.Context, r Request) ([]engine.Value, error) {
 	s.mu.Lock()
 	t := s.table(r)
-	cheap := !plans || t.small || t.cheap[r.Pattern]
-	first := t.inFlight == 0 && !t.costly
+	cheap := t.small || t.cheap[r.Pattern] || len(r.Aggregates) >= s.batching.MaxAggregates
+	first := t.inFlight == 0 && !t.costly && s.batching.MaxRestartAge > 0
 	t.inFlight++
 	s.mu.Unlock()
 	defer s.locked(func() { t.inFlight-- })
 
 	switch {
 	case cheap:
-		return alone(ctx, r.sql())
+		return r.Alone(ctx)
 	case first:
-		return s.lead(ctx, d, t, r, alone)
+		return s.runFirst(ctx, t, r)
 	}
-	m, err := s.apply(ctx, d, t, r)
-	if engine.FaultOf(err) == engine.TimedOut {
-		return 0, err // at a lock, which the count would only wait for again
+	m, err := s.joinIfCostly(ctx, t, r)
+	switch {
+	case engine.FaultOf(err) == engine.TimedOut:
+		return nil, err // at a lock, which the request would only wait for again
+	case m == nil:
+		return r.Alone(ctx)
 	}
-	return s.finish(ctx, m, r, alone)
+	return s.await(ctx, m)
 }
 
 func (s *Sharer) table(r Request) *table {
 	key := tableKey{r.Table, r.Timeout}
 	if s.tables[key] == nil {
-		s.tables[key] = &table{cheap: map[string]bool{}, company: make(chan struct{})}
+		s.tables[key] = &table{cheap: map[string]bool{}, batchOpened: make(chan struct{})}
 	}
 	return s.tables[key]
 }
@@ -98,63 +127,50 @@ func (s *Sharer) locked(f func()) {
 	f()
 }
 
-// lead starts at once, so that a lone count costs no look at its plan, but gives way if company comes soon.
-func (s *Sharer) lead(ctx context.Context, d engine.Dialect, t *table, r Request, alone Alone) (n int64, err error) {
+// runFirst runs a request alone, but gives that up to join a batch that opens soon.
+func (s *Sharer) runFirst(ctx context.Context, t *table, r Request) ([]engine.Value, error) {
 	own, giveUp := context.WithCancel(ctx)
 	defer giveUp()
-	done, start := make(chan struct{}), time.Now()
+	start := time.Now()
+	done := make(chan answer, 1)
 	go func() {
-		defer close(done)
-		n, err = alone(own, r.sql())
+		values, err := r.Alone(own)
+		done <- answer{values, err}
 	}()
 	select {
-	case <-done:
-	case <-t.company:
-		if time.Since(start) > stillYoung {
-			break
-		}
-		if m, _ := s.apply(ctx, d, t, r); m != nil {
+	case a := <-done:
+		return a.values, a.err
+	case <-t.batchOpened:
+	}
+	if time.Since(start) <= s.batching.MaxRestartAge {
+		if m, _ := s.joinIfCostly(ctx, t, r); m != nil { // after an error it just runs on
 			giveUp()
 			<-done
-			return s.finish(ctx, m, r, alone)
+			return s.await(ctx, m)
 		}
 	}
-	<-done
-	return n, err
+	a := <-done
+	return a.values, a.err
 }
 
-// apply asks the planner, and joins a batch if the count is a costly scan.
-func (s *Sharer) apply(ctx context.Context, d engine.Dialect, t *table, r Request) (*member, error) {
-	s.locked(func() { t.asking++ })
-	cost, err := d.(engine.Planner).Cost(ctx, s.db.Runner(r.Timeout), r.Table, r.sql())
+// joinIfCostly asks the planner. It gives nil for a request that is better run alone.
+func (s *Sharer) joinIfCostly(ctx context.Context, t *table, r Request) (*member, error) {
+	s.locked(func() { t.planning++ })
+	cost, err := s.db.Cost(ctx, r.Table, r.Statement, r.Timeout)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	t.asking--
+	t.planning--
 	if err != nil {
 		return nil, err
 	}
 	if !cost.Scan || cost.Rows < engine.CostlyRows {
-		t.cheap[r.Pattern], t.small = true, cost.Scan && !t.costly
+		t.cheap[r.Pattern] = true
+		t.small = cost.Scan && !t.costly
 		return nil, nil
 	}
 	if !t.costly {
 		t.costly, t.small = true, false
-		close(t.company)
+		close(t.batchOpened)
 	}
-	return s.join(ctx, d, t, r, cost), nil
-}
-
-func (s *Sharer) finish(ctx context.Context, m *member, r Request, alone Alone) (int64, error) {
-	if m != nil {
-		select {
-		case n, answered := <-m.answer:
-			if answered {
-				return n, nil
-			}
-		case <-ctx.Done():
-			s.leave(m)
-			return 0, ctx.Err()
-		}
-	}
-	return alone(ctx, r.sql())
+	return s.join(ctx, t, r, cost), nil
 }
