@@ -60,3 +60,13 @@ func TestAResourceWithTenThousandGroupsPlans(t *testing.T) {
 	p.Apply().OK()
 	p.Plan().OK()
 }
+
+func TestAResourceRefusesMoreRowsThanTerraformCanPlan(t *testing.T) {
+	db := inSQLite(t)
+	db.Fill("t", 2001)
+	p := gated(t, db, "include_rows = true")
+	p.Apply().Fails("more than 2000 rows.*data source")
+	regate(p, "include_rows = true\n max_rows = 2001").Apply().OK()
+	p.Config("data \"rowcount_check\" \"c\" {\n table = \"t\"\n include_rows = true\n}").Apply("-refresh=false").OK()
+	assert.Equal(t, "2001", p.Attribute("rowcount_check.c.row_count"))
+}

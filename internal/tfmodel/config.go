@@ -41,7 +41,21 @@ func (rec Record) Decode() *Config {
 	gateArguments.read(r, c)
 	guardArguments.read(r, c)
 	rec.decode(r, c)
+	if c.Check != nil {
+		adaptToForm(c.Check, c.Form)
+	}
 	return c
+}
+
+// resourceMaxRows is low because the time that Terraform takes to plan a resource grows with the square of its rows.
+const resourceMaxRows = 2000
+
+func adaptToForm(s *check.Spec, form Form) {
+	// What an ephemeral check reads may be a secret.
+	s.HideValue = form == Ephemeral
+	if form == Resource {
+		s.DefaultMaxRows = resourceMaxRows
+	}
 }
 
 // defaultOnUnmet fills in on_unmet if it is not written. It is told whether the user has written any expectation.

@@ -17,7 +17,6 @@ const longestExcerpt = 60
 // since "payment has 1 row" would be taken for the size of the table.
 func (c *Config) nameCheck(query, where sqltext.Text) {
 	s := c.Check
-	s.HideValue = c.Form == Ephemeral
 	switch {
 	case c.Name != "":
 		s.Name = c.Name
