@@ -111,7 +111,7 @@ func TestOneGoodRefreshDoesNotStandInForConsecutivePolls(t *testing.T) {
 
 func TestASignalEndsTheQueryOfAnApplyThatIsStillPlanning(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
-		for _, signal := range []syscall.Signal{syscall.SIGINT} {
+		for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
 			marker := testdb.Unique("marker")
 			p := clitest.New(t, db).Config("resource \"rowcount_assertion\" \"a\" {\n sql = %q\n value_column = %q\n}", db.Endless(marker), marker)
 			apply := p.Start("apply", "-auto-approve")
