@@ -25,8 +25,12 @@ demo:
 test:
 	$(TEST) ./...
 
-# The other servers and CLIs, with the race detector. Only the newest Terraform has actions.
+# The other servers and CLIs, with the race detector. Only the newest Terraform has actions. The oldest servers get
+# the whole suite below the CLI, and through it the tests in which an engine's version can matter.
+OLDEST_CLI_TESTS := URLsFromOtherTools|MySQLGivesNoWrongCount|Estimates|AWaitSees|CtrlCEndsTheQuery
 test-all:
+	ROWCOUNT_TEST_SERVERS=postgres-oldest,mysql-oldest $(TEST) ./internal/integration
+	ROWCOUNT_TEST_SERVERS=postgres-oldest,mysql-oldest $(TEST) -run '$(OLDEST_CLI_TESTS)' ./internal/acceptance
 	ROWCOUNT_TEST_SERVERS=postgres-latest,mysql-latest,sqlite,pgbouncer,trino $(TEST) -race $$(go list ./... | grep -v acceptance)
 	ROWCOUNT_TEST_SERVERS=postgres-latest,mysql-latest,sqlite,trino ROWCOUNT_TEST_CLI=tofu $(TEST) ./internal/acceptance
 	ROWCOUNT_TEST_SERVERS=pgbouncer ROWCOUNT_TEST_CLI=terraform-latest $(TEST) -race ./internal/acceptance

@@ -29,7 +29,7 @@ func startMySQL(program string, withTLS bool) (*Server, error) {
 	if s.MariaDB {
 		install = unprivileged(dir, base+"/bin/mariadb-install-db", append(common, "--skip-test-db", "--skip-name-resolve", "--force")...)
 	} else {
-		args = append(args, "--mysqlx=OFF", "--optimizer-switch=block_nested_loop=off") // a hash join would write a Series to disk
+		args = append(args, "--loose-mysqlx=OFF", "--optimizer-switch=block_nested_loop=off") // a hash join would write a Series to disk
 	}
 	if withTLS {
 		args = append(args, "--ssl-ca="+dir+"/ca.pem", "--ssl-cert="+dir+"/server.pem", "--ssl-key="+dir+"/server.key")
