@@ -103,6 +103,8 @@ func TestATextColumnUsedAsANumberWarns(t *testing.T) {
 		assert.Contains(t, c.warningsOf("SELECT count(*) FROM t WHERE note > %s", number("0.5")), "1,500")
 		assert.EqualValues(t, 1, c.count(where("t", "clean > 1000")))
 		assert.EqualValues(t, 1, c.count(where("t", "note = '20'")))
+		db.Exec("create table later as select note as added from t")
+		c.refuses(where("later", "added > 1000"), "1,500")
 	}, testdb.MySQL)
 }
 

@@ -17,7 +17,7 @@ import (
 type database struct {
 	collation    string // from the URL
 	capabilities engine.Capabilities
-	textColumns  textColumns
+	columns      columnCache
 
 	mu     sync.Mutex
 	server *server

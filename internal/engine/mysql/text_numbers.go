@@ -21,11 +21,11 @@ func (c *conn) reportTextUsedAsNumbers(ctx context.Context, text sqltext.Text, a
 	if len(uses) == 0 {
 		return nil
 	}
-	columns, err := c.database.textColumns.of(ctx, c.wire, code)
+	isText, err := c.database.columns.of(ctx, c.wire, code, uses)
 	if err != nil {
 		return err
 	}
-	uses = slices.DeleteFunc(uses, func(u use) bool { return !columns[code.at(u.last).name()] })
+	uses = slices.DeleteFunc(uses, func(u use) bool { return !isText[code.at(u.last).name()] })
 	if len(uses) == 0 {
 		return nil
 	}
@@ -82,6 +82,17 @@ func (c code) at(i int) codeToken {
 	return c[i]
 }
 
+// names is the same for statements that differ only in their values.
+func (c code) names() string {
+	var b strings.Builder
+	for _, token := range c {
+		if name := token.name(); name != "" {
+			b.WriteString(name + " ")
+		}
+	}
+	return b.String()
+}
+
 // use is where a name, with its qualifiers, stands in the code.
 type use struct{ first, last int }
 
@@ -135,55 +146,79 @@ func (c code) withConcat(text sqltext.Text, uses []use) string {
 	return text.String()
 }
 
-// textColumns remembers the TEXT and BLOB columns of each table, for each schema that has been looked at.
-type textColumns struct {
+// textFlags says of each column, named in lower case, whether it is a TEXT or a BLOB.
+type textFlags map[string]bool
+
+// columnCache remembers the columns of each table, for each schema that has been looked at.
+type columnCache struct {
 	mu      sync.Mutex
-	schemas map[string]map[string][]string
+	schemas map[string]map[string]textFlags
+	checked map[string]bool // the statements, by their names, for which the schemas were read afresh
 }
 
-// of gives the TEXT and BLOB columns of the tables that a statement names. Names are in lower case.
-func (t *textColumns) of(ctx context.Context, w *wire, c code) (map[string]bool, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	columns := map[string]bool{}
+// of gives the columns of the tables that a statement names. If a name in use is not among them, a migration may
+// have added it since, so the schemas are read again. It may also be an alias, so that is done once for a statement.
+func (cache *columnCache) of(ctx context.Context, w *wire, c code, uses []use) (textFlags, error) {
+	cache.mu.Lock()
+	defer cache.mu.Unlock()
+	if cache.schemas == nil {
+		cache.schemas, cache.checked = map[string]map[string]textFlags{}, map[string]bool{}
+	}
+	columns, err := cache.lookUp(ctx, w, c)
+	if err != nil {
+		return nil, err
+	}
+	unknown := slices.ContainsFunc(uses, func(u use) bool {
+		_, known := columns[c.at(u.last).name()]
+		return !known
+	})
+	if !unknown || cache.checked[c.names()] {
+		return columns, nil
+	}
+	cache.checked[c.names()] = true
+	clear(cache.schemas)
+	return cache.lookUp(ctx, w, c)
+}
+
+func (cache *columnCache) lookUp(ctx context.Context, w *wire, c code) (textFlags, error) {
+	columns := textFlags{}
 	for i, token := range c {
-		if token.name() == "" {
+		qualified := c.at(i - 1).Is(".")
+		if token.name() == "" || qualified && !c.at(i-3).Is("from", "join") {
 			continue
 		}
 		schema := "" // the session's
-		if c.at(i - 1).Is(".") {
-			if !c.at(i-3).Is("from", "join") {
-				continue
-			}
+		if qualified {
 			schema = strings.Trim(c.at(i-2).Text, "`\"")
 		}
-		tables, err := t.inSchema(ctx, w, schema)
+		tables, err := cache.tablesIn(ctx, w, schema)
 		if err != nil {
 			return nil, err
 		}
-		for _, column := range tables[token.name()] {
-			columns[column] = true
+		for column, isText := range tables[token.name()] {
+			columns[column] = columns[column] || isText
 		}
 	}
 	return columns, nil
 }
 
-func (t *textColumns) inSchema(ctx context.Context, w *wire, schema string) (map[string][]string, error) {
-	if tables, known := t.schemas[schema]; known {
+func (cache *columnCache) tablesIn(ctx context.Context, w *wire, schema string) (map[string]textFlags, error) {
+	if tables, known := cache.schemas[schema]; known {
 		return tables, nil
 	}
-	rows, err := w.rows(ctx, `SELECT lower(table_name), lower(column_name) FROM information_schema.columns
-		WHERE table_schema = coalesce(nullif(?, ''), DATABASE()) AND (data_type LIKE '%text' OR data_type LIKE '%blob')`, engine.String(schema))
+	rows, err := w.rows(ctx, `SELECT lower(table_name), lower(column_name), data_type LIKE '%text' OR data_type LIKE '%blob'
+		FROM information_schema.columns WHERE table_schema = coalesce(nullif(?, ''), DATABASE())`, engine.String(schema))
 	if err != nil {
 		return nil, err
 	}
-	tables := map[string][]string{}
+	tables := map[string]textFlags{}
 	for _, row := range rows {
-		tables[row[0].Text] = append(tables[row[0].Text], row[1].Text)
+		table, column := row[0].Text, row[1].Text
+		if tables[table] == nil {
+			tables[table] = textFlags{}
+		}
+		tables[table][column] = row[2].Text == "1"
 	}
-	if t.schemas == nil {
-		t.schemas = map[string]map[string][]string{}
-	}
-	t.schemas[schema] = tables
+	cache.schemas[schema] = tables
 	return tables, nil
 }
