@@ -36,8 +36,8 @@ func TestAServerWithoutAnOptionalFunctionWorksAndOneWithoutAGuardIsRefused(t *te
 	}, testdb.Postgres)
 }
 
-func estimateOf(name string) check.Spec {
-	s := table(name)
+func estimateOfT() check.Spec {
+	s := table("t")
 	s.Mode = check.Estimate
 	return s
 }
@@ -50,12 +50,12 @@ func TestAnEstimateIsNeverZeroForAFullTable(t *testing.T) {
 		} else {
 			db.Exec("create table t (id bigint) stats_auto_recalc = 0", "analyze table t")
 		}
-		assert.Zero(t, c.count(estimateOf("t")))
+		assert.Zero(t, c.count(estimateOfT()))
 		db.Fill("t", 1000)
 		if db.Engine == testdb.Postgres {
-			c.refuses(estimateOf("t"), "no statistics")
+			c.refuses(estimateOfT(), "no statistics")
 		} else {
-			assert.InDelta(t, 1000, c.count(estimateOf("t")), 100)
+			assert.InDelta(t, 1000, c.count(estimateOfT()), 100)
 		}
 	}, testdb.Postgres, testdb.MySQL)
 }
@@ -66,9 +66,9 @@ func TestAnEstimateSumsPartitions(t *testing.T) {
 		db.Fill("t", 1000)
 		db.Exec("analyze low", "create table high partition of t for values from (2000) to (4000) with (autovacuum_enabled = false)")
 		c := open(t, db)
-		assert.EqualValues(t, 1000, c.count(estimateOf("t")))
+		assert.EqualValues(t, 1000, c.count(estimateOfT()))
 		db.Exec("insert into t values (3000)")
-		c.refuses(estimateOf("t"), "no statistics")
+		c.refuses(estimateOfT(), "no statistics")
 	}, testdb.Postgres)
 }
 

@@ -1,7 +1,7 @@
 // Package postgres is the PostgreSQL engine, on pgx's wire-level client.
 //
 // Each query travels in one batch with a read-only transaction, that transaction's settings and its rollback, so it
-// costs one round trip and leaves nothing in a pooler's session (conn.go). Nothing is sent after the login.
+// costs one round trip and leaves nothing in a pooler's session (transaction.go). Nothing is sent after the login.
 package postgres
 
 import (

@@ -12,9 +12,13 @@ import (
 // registerFTS4 stands in for the FTS3 and FTS4 modules, which the library lacks. It reads a table's rows from the
 // ordinary table that stores them. It cannot search, so MATCH is an error.
 func registerFTS4(db *sqlite3.Conn) error {
-	return errors.Join(
-		sqlite3.CreateModule(db, "fts3", openFTS4, openFTS4),
-		sqlite3.CreateModule(db, "fts4", openFTS4, openFTS4))
+	for _, module := range []string{"fts3", "fts4"} {
+		//nolint:staticcheck // its successor is a generic method, which Go 1.26 does not have
+		if err := sqlite3.CreateModule(db, module, openFTS4, openFTS4); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 type fts4Table struct {
