@@ -10,6 +10,7 @@ import (
 
 	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/report"
+	"terraform-provider-rowcount/internal/tolerance"
 )
 
 func (s *Spec) judge(pairs []*pair) Outcome {
@@ -61,7 +62,7 @@ func countText(n *int64) string {
 	return strconv.FormatInt(*n, 10)
 }
 
-func (p *pair) judge(tolerance Tolerance) Line {
+func (p *pair) judge(allowed tolerance.Tolerance) Line {
 	l := Line{Table: p.Name, TargetTable: p.TargetTable, Validation: p.Validation}
 	if p.Validation != None {
 		l.Source = &p.counts[0].Rows
@@ -77,8 +78,8 @@ func (p *pair) judge(tolerance Tolerance) Line {
 	case l.Target == nil:
 		differing = []string{"missing on the target"}
 	case len(p.GroupBy) > 0:
-		differing = p.differingGroups(tolerance)
-	case !tolerance.allows(*l.Source, *l.Target):
+		differing = p.differingGroups(allowed)
+	case !allowsCounts(allowed, *l.Source, *l.Target):
 		differing = []string{fmt.Sprintf("%+d on the target", *l.Target-*l.Source)}
 	}
 	if l.Synchronized, l.note = len(differing) == 0, "ok"; !l.Synchronized {
@@ -87,7 +88,7 @@ func (p *pair) judge(tolerance Tolerance) Line {
 	return l
 }
 
-func (p *pair) differingGroups(tolerance Tolerance) (differing []string) {
+func (p *pair) differingGroups(allowed tolerance.Tolerance) (differing []string) {
 	type group struct {
 		key    []engine.Value
 		counts [2]int64
@@ -108,10 +109,14 @@ func (p *pair) differingGroups(tolerance Tolerance) (differing []string) {
 		}
 	}
 	maps.DeleteFunc(groups, func(_ string, g *group) bool {
-		return g.counts[0] > 0 && g.counts[1] > 0 && tolerance.allows(g.counts[0], g.counts[1])
+		return g.counts[0] > 0 && g.counts[1] > 0 && allowsCounts(allowed, g.counts[0], g.counts[1])
 	})
 	for _, g := range slices.SortedFunc(maps.Values(groups), func(a, b *group) int { return engine.CompareRows(a.key, b.key) }) {
 		differing = append(differing, fmt.Sprintf("%s has %d against %d", report.Key(p.GroupBy, g.key), g.counts[0], g.counts[1]))
 	}
 	return differing
+}
+
+func allowsCounts(allowed tolerance.Tolerance, source, target int64) bool {
+	return allowed.Allows(max(source-target, target-source), source)
 }

@@ -4,10 +4,9 @@ package compare
 import (
 	"time"
 
-	"github.com/shopspring/decimal"
-
 	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/gate"
+	"terraform-provider-rowcount/internal/tolerance"
 )
 
 // Validation is how much of a table is counted.
@@ -26,7 +25,7 @@ type Spec struct {
 	Source, Target Side
 	AllTables      bool
 	Tables         []Table
-	Tolerance      Tolerance
+	Tolerance      tolerance.Tolerance
 	Variables      engine.Variables
 	Timeout        time.Duration
 	MaxRows        int
@@ -44,19 +43,7 @@ type Table struct {
 	Where       string
 	TargetWhere string
 	GroupBy     []string
-	Tolerance   Tolerance
-}
-
-// Tolerance is the difference allowed. Where both are set, both must hold.
-type Tolerance struct{ Rows, Percent *decimal.Decimal }
-
-func (t Tolerance) allows(source, target int64) bool {
-	difference := decimal.NewFromInt(source - target).Abs()
-	if t == (Tolerance{}) {
-		return difference.IsZero()
-	}
-	return (t.Rows == nil || difference.LessThanOrEqual(*t.Rows)) &&
-		(t.Percent == nil || difference.Shift(2).LessThanOrEqual(t.Percent.Mul(decimal.NewFromInt(source))))
+	Tolerance   tolerance.Tolerance
 }
 
 // Outcome is a comparison's verdict and, unless it could not run, its report.

@@ -12,6 +12,7 @@ import (
 	"terraform-provider-rowcount/internal/compare"
 	"terraform-provider-rowcount/internal/connect"
 	"terraform-provider-rowcount/internal/testdb"
+	"terraform-provider-rowcount/internal/tolerance"
 )
 
 // eachPair compares every selected server with the next, so that the sides are different engines.
@@ -74,12 +75,12 @@ func TestComparingWholeSchemas(t *testing.T) {
 
 		amount := func(s string) *decimal.Decimal { return new(decimal.RequireFromString(s)) }
 		s = compare.Spec{Tables: []compare.Table{{Name: "short", Validation: compare.All}, {Name: "void", Validation: compare.All}}}
-		for tolerance, want := range map[compare.Tolerance]bool{
+		for allowed, want := range map[tolerance.Tolerance]bool{
 			{Rows: amount("2")}: true, {Rows: amount("1")}: false, {Percent: amount("2")}: true, {Percent: amount("1.99")}: false,
 			{Percent: amount("0")}: false, {Rows: amount("1"), Percent: amount("50")}: false,
 		} {
-			s.Tolerance = tolerance
-			assert.Equal(t, want, compared(t, source, target, s).Passed, tolerance)
+			s.Tolerance = allowed
+			assert.Equal(t, want, compared(t, source, target, s).Passed, allowed)
 		}
 		s.Tables[0] = compare.Table{Name: "short", Validation: compare.Partial, Where: "id > 2", TargetWhere: "id > 0"}
 		assert.True(t, compared(t, source, target, s).Passed)
