@@ -29,7 +29,7 @@ func (s *Spec) readRows(ctx context.Context, r *query.Relation) (Outcome, error)
 	if _, shuffled := r.Dialect().(engine.Unordered); shuffled && unordered {
 		slices.SortStableFunc(result.Rows, engine.CompareRows)
 	}
-	o := Outcome{RowCount: new(int64(len(result.Rows))), Rows: withoutLast(extra, result)}
+	o := Outcome{RowCount: new(int64(len(result.Rows))), Rows: new(result.WithoutLast(extra))}
 	if s.SQL != "" && r.Columns() != nil {
 		o.Rows.Header = r.Columns().List // as the user named them, not as the subquery had to
 	}
@@ -80,12 +80,8 @@ func (s *Spec) selectRows(r *query.Relation, selection query.Selection) (*query.
 	if err != nil {
 		return nil, 0, err
 	}
-	aliases := make([]engine.SQL, len(keys))
-	for i, key := range keys {
-		aliases[i] = engine.Raw(fmt.Sprintf("rowcount_key_%d", i))
-		selection.Extra = append(selection.Extra, engine.Format("%s AS %s", key, aliases[i]))
-	}
-	selection.Extra = append(selection.Extra, engine.Raw("row_number() OVER () AS rowcount_position"))
+	named, aliases := query.Aliased(keys)
+	selection.Extra = append(named, engine.Raw("row_number() OVER () AS rowcount_position"))
 	// The server ranks the keys, so that its collation decides which are equal.
 	ranked := query.Selection{
 		Extra:       []engine.SQL{engine.Format("dense_rank() OVER (ORDER BY %s)", engine.Join(aliases, ", "))},
@@ -93,16 +89,6 @@ func (s *Spec) selectRows(r *query.Relation, selection query.Selection) (*query.
 		StableOrder: selection.StableOrder,
 	}
 	return r.Subquery(selection).Rows(ranked), len(keys) + rankColumns, nil
-}
-
-// withoutLast drops the columns that were added to the user's own.
-func withoutLast(extra int, result engine.Result) *engine.Result {
-	width := len(result.Header) - extra
-	own := &engine.Result{Header: result.Header[:width], Rows: make([][]engine.Value, len(result.Rows))}
-	for i, row := range result.Rows {
-		own.Rows[i] = row[:width]
-	}
-	return own
 }
 
 // checkDistinctNames refuses rows that cannot become objects.

@@ -20,13 +20,13 @@ func (s *Spec) sample(ctx context.Context, r *query.Relation, o Outcome) string 
 	case len(tags) == 0 && o.Rows != nil:
 		return report.Rows(o.Rows.Header, o.Rows.Rows[:min(len(o.Rows.Rows), s.ShowRows)])
 	case len(tags) == 0:
-		return showRows(ctx, r, s.ShowRows, 0)
+		return r.Show(ctx, s.ShowRows)
 	}
 	tag, err := s.tag(r)
 	if err != nil {
-		return cannotShow(err)
+		return err.Error()
 	}
-	return showTagged(ctx, r, tag, engine.Format("IN (%s)", engine.Integers(tags)), s.ShowRows)
+	return r.ShowTagged(ctx, s.ShowRows, query.Tagged{Tag: tag, Test: engine.Format("IN (%s)", engine.Integers(tags))})
 }
 
 // tag is an expression that tells the rows of unmet branches or groups from the others. For a branch it is the index.
@@ -39,11 +39,7 @@ func (s *Spec) tag(r *query.Relation) (engine.SQL, error) {
 	if err != nil {
 		return nil, err
 	}
-	return groupSize(keys), nil
-}
-
-func groupSize(keys []engine.SQL) engine.SQL {
-	return engine.Format("count(*) OVER (PARTITION BY %s)", engine.Join(keys, ", "))
+	return query.GroupSize(keys), nil
 }
 
 // unmetTags are the values of tag for the unmet branches or groups that have rows.
@@ -61,21 +57,3 @@ func unmetTags(o Outcome) []int64 {
 	}
 	return slices.Sorted(maps.Keys(tags))
 }
-
-// showTagged shows rows whose tag passes a test, such as "> 1". The tag may be a window function.
-func showTagged(ctx context.Context, r *query.Relation, tag, test engine.SQL, n int) string {
-	tagged := r.Subquery(query.Selection{Extra: []engine.SQL{engine.Format("%s AS rowcount_tag", tag)}, KeepOrder: true})
-	return showRows(ctx, tagged.Where(engine.Format("rowcount_tag %s", test)), n, 1)
-}
-
-// showRows gives a text table of n rows, without their last hidden columns.
-func showRows(ctx context.Context, r *query.Relation, n, hidden int) string {
-	result, err := r.Rows(query.Selection{Limit: int64(n), KeepOrder: true}).First(ctx, n)
-	if err != nil {
-		return cannotShow(err)
-	}
-	shown := withoutLast(hidden, result)
-	return report.Rows(shown.Header, shown.Rows)
-}
-
-func cannotShow(err error) string { return "The rows cannot be shown: " + err.Error() }

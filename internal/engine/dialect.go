@@ -20,6 +20,11 @@ type Dialect interface {
 	Limit(query SQL, n int64) SQL
 	// CountIf is an aggregate that counts the rows for which a condition is true.
 	CountIf(condition SQL) SQL
+	// NotTrue holds where a condition, which is in parentheses, is false or NULL.
+	NotTrue(condition SQL) SQL
+	// Age is how many seconds the newest value of a column of dates or timestamps lies behind the server's clock.
+	// It is an aggregate, and NULL if there is no such value.
+	Age(column SQL) SQL
 	// ExactText makes a text column compare byte for byte, whatever its collation.
 	ExactText(column SQL) SQL
 	// Evaluate is an aggregate that makes the server compute a column of a subquery. Without it, a count would
@@ -41,6 +46,15 @@ type Planner interface {
 	Cost(ctx context.Context, run Runner, table string, count SQL) (Cost, error)
 }
 
+// Cost is a planner's view of a count.
+type Cost struct {
+	Scan bool    // it reads a whole table
+	Rows float64 // the work, in about as many rows read
+}
+
+// CostlyRows is the work from which a scan takes long enough to wait for company.
+const CostlyRows = 100_000
+
 // WhereQuirk is a dialect in which some conditions match other rows in WHERE than they do in CountIf.
 type WhereQuirk interface {
 	DiffersOutsideWhere(condition sqltext.Text) bool
@@ -49,6 +63,27 @@ type WhereQuirk interface {
 // Describer is a dialect in which "SELECT *" does not tell all about a table's columns.
 type Describer interface {
 	Describe(ctx context.Context, run Runner, path []string) ([]Column, error)
+}
+
+// DistinctCounter is a dialect in which count(DISTINCT ...) can be quicker than a GROUP BY of the same columns.
+type DistinctCounter interface {
+	// CountDistinct is nil where it would be slower.
+	CountDistinct(columns []SQL) SQL
+}
+
+// AntiJoiner is a dialect that is far slower at NOT IN with a large subquery than at NOT EXISTS.
+type AntiJoiner interface {
+	PrefersNotExists()
+}
+
+// SilentConverter is a dialect that may compare text with a number by its leading digits, and not warn.
+type SilentConverter interface {
+	ConvertsSilently()
+}
+
+// Prefilterer is a dialect that drops a row in WHERE much sooner than it passes it through many aggregates.
+type Prefilterer interface {
+	PrefersPrefilter()
 }
 
 // RowEvaluator is a dialect that can Evaluate all columns of a subquery without knowing their names.

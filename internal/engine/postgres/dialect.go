@@ -9,8 +9,10 @@ import (
 type dialect struct{ language }
 
 var (
-	_ engine.Planner      = dialect{}
-	_ engine.RowEvaluator = dialect{}
+	_ engine.Planner         = dialect{}
+	_ engine.DistinctCounter = dialect{}
+	_ engine.AntiJoiner      = dialect{}
+	_ engine.RowEvaluator    = dialect{}
 )
 
 // newDialect takes the settings that the server reports at login.
@@ -39,7 +41,10 @@ func (dialect) ExactText(column engine.SQL) engine.SQL {
 
 func (dialect) Evaluate(column engine.SQL) engine.SQL { return engine.Format("count(%s)", column) }
 
-func (d dialect) EvaluateRow(alias string) engine.SQL { return d.Evaluate(engine.Raw(alias + ".*")) }
+// EvaluateRow qualifies the function, which version 10 would else take for a column named count.
+func (dialect) EvaluateRow(alias string) engine.SQL {
+	return engine.Raw("pg_catalog.count(" + alias + ".*)")
+}
 
 // MaxAggregates is below the 1,664 entries that a select list may have.
 func (dialect) MaxAggregates() int { return 1600 }

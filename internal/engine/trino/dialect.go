@@ -1,6 +1,8 @@
 package trino
 
 import (
+	"cmp"
+
 	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/sqltext"
 )
@@ -27,7 +29,18 @@ func (dialect) NameParts() (table, schema int) { return 3, 2 }
 
 func (dialect) NameFits(string) bool { return true }
 
-func (dialect) Placeholder(int, engine.Value) string { return "?" }
+// typedPlaceholders has the kinds that Trino does not turn text into by itself.
+var typedPlaceholders = map[engine.Kind]string{
+	engine.Date:      "CAST(? AS date)",
+	engine.Timestamp: "CAST(replace(?, 'T', ' ') AS timestamp(12))",
+	engine.Instant:   "from_iso8601_timestamp_nanos(?)",
+	engine.Time:      "CAST(? AS time(12))",
+	engine.UUID:      "CAST(? AS uuid)",
+}
+
+func (dialect) Placeholder(_ int, v engine.Value) string {
+	return cmp.Or(typedPlaceholders[v.Kind], "?")
+}
 
 func (dialect) Limit(query engine.SQL, n int64) engine.SQL { return engine.WithLimit(query, n) }
 
