@@ -17,13 +17,19 @@ var countAll = engine.Raw("count(*)")
 type Aggregate struct {
 	condition  engine.SQL
 	expression engine.SQL
+	subquery   bool // the expression reads the rows by itself
 }
 
 // CountIf counts the rows that meet a condition, which must bind tighter than AND.
 func CountIf(condition engine.SQL) Aggregate { return Aggregate{condition: condition} }
 
-// Expression is any aggregate, or a subquery that gives one value.
+// Expression is any other aggregate.
 func Expression(sql engine.SQL) Aggregate { return Aggregate{expression: sql} }
+
+// Apart is an aggregate of this relation that runs as a subquery, with a scan of its own.
+func (r *Relation) Apart(aggregate engine.SQL) Aggregate {
+	return Aggregate{expression: engine.Format("(%s)", r.Statement(Selection{Columns: []engine.SQL{aggregate}})), subquery: true}
+}
 
 // Totals is the answer to a list of aggregates.
 type Totals struct {
@@ -61,14 +67,7 @@ func (r *Relation) Aggregate(ctx context.Context, aggregates []Aggregate) (Total
 }
 
 func (r *Relation) aggregate(ctx context.Context, aggregates []Aggregate, evaluators []engine.SQL) (Totals, error) {
-	list := []engine.SQL{countAll}
-	for _, a := range aggregates {
-		if a.condition != nil {
-			a.expression = r.dialect.CountIf(a.condition)
-		}
-		list = append(list, a.expression)
-	}
-	statement := r.Statement(Selection{Columns: list, Extra: evaluators})
+	statement := r.aggregateStatement(aggregates, evaluators)
 	run := func(ctx context.Context) ([]engine.Value, error) { return r.aggregateRow(ctx, statement) }
 	if request, shareable := r.scanRequest(aggregates); shareable {
 		request.Statement, request.Alone = statement, run
@@ -82,7 +81,36 @@ func (r *Relation) aggregate(ctx context.Context, aggregates []Aggregate, evalua
 	if err != nil {
 		return Totals{}, err
 	}
-	return Totals{Rows: rows, Values: row[1:len(list)]}, nil
+	return Totals{Rows: rows, Values: row[1 : 1+len(aggregates)]}, nil
+}
+
+// prefilterFrom is the number of conditions from which a prefilter saves more than counting the rows apart costs.
+const prefilterFrom = 10
+
+// aggregateStatement selects the count of rows, then the aggregates, then the evaluators.
+func (r *Relation) aggregateStatement(aggregates []Aggregate, evaluators []engine.SQL) engine.SQL {
+	var conditions []engine.SQL
+	for _, a := range aggregates {
+		if a.condition != nil {
+			conditions = append(conditions, a.condition)
+		}
+	}
+	_, prefilter := r.dialect.(engine.Prefilterer)
+	prefilter = prefilter && r.isTable() && len(conditions) >= prefilterFrom
+	var list []engine.SQL
+	for _, a := range slices.Concat([]Aggregate{Expression(countAll)}, aggregates) {
+		switch {
+		case a.condition != nil:
+			a.expression = r.dialect.CountIf(a.condition)
+		case prefilter && !a.subquery:
+			a = r.Apart(a.expression) // it needs the rows that the prefilter drops
+		}
+		list = append(list, a.expression)
+	}
+	if prefilter {
+		r = r.Where(engine.Format("(%s)", engine.Join(conditions, " OR ")))
+	}
+	return r.Statement(Selection{Columns: list, Extra: evaluators})
 }
 
 // scanRequest writes counts so that they can stand beside other checks' in one scan. It keeps out subqueries, which
@@ -114,52 +142,4 @@ func (s session) scanned(sql engine.SQL) sqltext.Text {
 	rendered, _ := engine.Render(s.dialect, sql)
 	text, _ := sqltext.Scan(s.dialect, rendered)
 	return text
-}
-
-// Count counts the rows.
-func (r *Relation) Count(ctx context.Context) (int64, error) { return r.CountUpTo(ctx, 0) }
-
-// CountUpTo counts no further than bound. With 0 it counts all.
-func (r *Relation) CountUpTo(ctx context.Context, bound int64) (int64, error) {
-	if !r.isTable() && (r.standalone || r.db.Embedded()) {
-		return r.countByReading(ctx, bound)
-	}
-	r, evaluators, err := r.evaluating(ctx)
-	if err != nil {
-		return 0, err
-	}
-	if r.standalone {
-		return r.countByReading(ctx, bound)
-	}
-	if bound > 0 {
-		limited := Selection{Limit: bound}
-		if evaluators == nil {
-			limited.Columns = []engine.SQL{engine.Raw("1 AS one")}
-		}
-		r = r.Subquery(limited)
-	}
-	totals, err := r.aggregate(ctx, nil, evaluators)
-	if err != nil {
-		return 0, err
-	}
-	return totals.Rows, nil
-}
-
-// countByReading stops early only in an embedded engine. A server's warnings come after its last row.
-func (r *Relation) countByReading(ctx context.Context, bound int64) (int64, error) {
-	rows := r.Rows(Selection{})
-	rows.countOnly = true
-	var n int64
-	for _, err := range rows.All(ctx) {
-		if err != nil {
-			return 0, err
-		}
-		if bound == 0 || n < bound {
-			n++
-		}
-		if n == bound && r.db.Embedded() {
-			break
-		}
-	}
-	return n, nil
 }

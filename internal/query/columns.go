@@ -59,6 +59,10 @@ func (r *Relation) Columns() *Columns { return r.columns }
 func (r *Relation) Column(written string) (Column, error) {
 	if r.columns != nil {
 		i, err := r.columns.Names.Find(written)
+		if engine.FaultOf(err) == engine.MissingColumn && strings.ContainsAny(written, "(+*/|:") {
+			return Column{}, fmt.Errorf("%q is no column, and an expression cannot stand here; give it a name in sql, "+
+				"as in \"select EXPRESSION as NAME, ...\", and use that name", written)
+		}
 		if err != nil {
 			return Column{}, err
 		}

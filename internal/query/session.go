@@ -103,8 +103,8 @@ func (s session) handleWarnings(warnings []string, statement engine.SQL) error {
 		warnings[i] = s.conceal(warning, statement)
 	}
 	if s.Warnings == nil && len(warnings) > 0 {
-		return fmt.Errorf("the server warned, so the result may be wrong: %s; correct the SQL, "+
-			"or set allow_warnings = true if it provokes this on purpose", report.Some(warnings))
+		return serverError{text: fmt.Sprintf("the server warned, so the result may be wrong: %s; correct the SQL, "+
+			"or set allow_warnings = true if it provokes this on purpose", report.Some(warnings))}
 	}
 	for _, warning := range warnings {
 		s.Warnings.add(warning)
@@ -144,6 +144,12 @@ type serverError struct {
 
 func (e serverError) Error() string { return e.text }
 func (e serverError) Unwrap() error { return e.cause }
+
+// IsFromServer reports an error, or a warning, of a statement that was sent.
+func IsFromServer(err error) bool {
+	_, found := errors.AsType[serverError](err)
+	return found
+}
 
 var errNotACount = errors.New("the server answered a count with something else")
 

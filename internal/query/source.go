@@ -2,7 +2,6 @@ package query
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -100,9 +99,14 @@ func (db *Database) relation(ctx context.Context, source Source, options Options
 	return r, nil
 }
 
+// Other is another table of the same database, with its name as it is written.
+func (r *Relation) Other(ctx context.Context, name catalog.Name) (*Relation, error) {
+	return (&Database{r.db, r.scans}).relation(ctx, Source{Table: name}, r.Options)
+}
+
 // resolve gives a relation on which the question may succeed, or else the error to report. Each remedy is tried once.
 func (r *Relation) resolve(ctx context.Context, err error) (*Relation, error) {
-	if _, fromServer := errors.AsType[serverError](err); !fromServer {
+	if !IsFromServer(err) {
 		return nil, err
 	}
 	switch fault := engine.FaultOf(err); {
