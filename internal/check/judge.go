@@ -23,7 +23,7 @@ func (s *Spec) judge(o Outcome, limits Limits) (Outcome, error) {
 		o.Summary = fmt.Sprintf("%s has at least %s%s", s.Name, rowsText(o.stoppedAt), expected(limits))
 		return o, nil
 	}
-	o.Level = new(decimal.NewFromInt(*o.RowCount))
+	o.NextBaseline = new(decimal.NewFromInt(*o.RowCount))
 	if len(o.Groups) > 0 {
 		return s.judgeGroups(o, limits), nil
 	}
@@ -31,7 +31,7 @@ func (s *Spec) judge(o Outcome, limits Limits) (Outcome, error) {
 	if s.Mode == Estimate {
 		count = "an estimated " + count
 	}
-	o.Passed = limits.Met(*o.Level)
+	o.Passed = limits.Met(*o.NextBaseline)
 	o.Summary = s.Name + " has " + count + expected(limits)
 	return s.judgeBranches(o), nil
 }
@@ -77,7 +77,7 @@ func (s *Spec) judgeGroups(o Outcome, limits Limits) Outcome {
 			unmet = append(unmet, report.Key(s.GroupBy, g.Key)+" has "+rowsText(g.Count))
 		}
 	}
-	o.Passed = len(unmet) == 0 && total.Met(*o.Level)
+	o.Passed = len(unmet) == 0 && total.Met(*o.NextBaseline)
 	o.Summary = fmt.Sprintf("%s has %s in %s%s", s.Name, rowsText(*o.RowCount), report.Count(int64(len(o.Groups)), "group"), expected(total))
 	if len(each) > 0 {
 		o.Summary += expected(each) + " in each"
@@ -98,14 +98,14 @@ func (s *Spec) judgeValue(o Outcome, limits Limits) (Outcome, error) {
 		o.Summary = fmt.Sprintf("%s has no row; expected one with a value for %s", s.Name, column)
 	case o.Value.Kind == engine.Null:
 		o.Summary = fmt.Sprintf("%s has %s = null; expected a value", s.Name, column)
-	case numeric && !s.Limited() && s.Blocks && s.SQL+s.Where != "":
+	case numeric && !s.Limited() && s.FailsApply && s.SQL+s.Where != "":
 		return Outcome{}, s.NeedsLimit()
 	case numeric:
 		if !s.HideValue {
 			o.Summary = fmt.Sprintf("%s has %s = %s", s.Name, column, o.Value.Text)
 		}
 		o.Summary += expected(limits)
-		o.Level = &n
+		o.NextBaseline = &n
 		o.Passed = limits.Met(n)
 	case s.Limited():
 		return Outcome{}, argument.Named("value_column").Errorf("the value of %s is not a number, so no limit can apply to it; cast it in the query", column)

@@ -49,10 +49,11 @@ func (s *Spec) checkQuery(text sqltext.Text) error {
 	if s.SQL == "" {
 		return nil
 	}
-	if text.IsListing() && (s.Where != "" || len(s.GroupBy)+len(s.Split) > 0) {
-		return argument.Named("sql").Errorf("where, group_by and split need a SELECT; the rows of SHOW, DESCRIBE and PRAGMA can only be counted or returned")
+	if text.IsListing() && (s.Where != "" || len(s.GroupBy)+len(s.Split)+len(s.Rules) > 0) {
+		return argument.Named("sql").Errorf("where, group_by, split and rule need a SELECT; " +
+			"the rows of SHOW, DESCRIBE and PRAGMA can only be counted or returned")
 	}
-	if s.Blocks {
+	if s.FailsApply {
 		return s.AlwaysOneRow(text)
 	}
 	return nil
@@ -60,7 +61,7 @@ func (s *Spec) checkQuery(text sqltext.Text) error {
 
 // AlwaysOneRow describes a query whose count says nothing about the data; it is nil for any other.
 func (s *Spec) AlwaysOneRow(text sqltext.Text) error {
-	if s.ValueColumn != "" || s.Where != "" || len(s.Split) > 0 {
+	if s.ValueColumn != "" || s.Where != "" || len(s.Split)+len(s.Rules) > 0 {
 		return nil
 	}
 	lone := text.LoneAggregate()

@@ -5,6 +5,7 @@ import (
 
 	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/gate"
+	"terraform-provider-rowcount/internal/rule"
 )
 
 // Outcome is a check's verdict and what it measured. After an error it holds the verdict alone.
@@ -16,8 +17,9 @@ type Outcome struct {
 	Value    engine.Value
 	Groups   []Group
 	Branches []BranchCount
-	// Level is the count or value that a later run's drift is measured from.
-	Level *decimal.Decimal
+	Rules    rule.Outcome
+	// NextBaseline is the count or value that a later run's drift is measured from.
+	NextBaseline *decimal.Decimal
 
 	// stoppedAt is where a bounded count stopped.
 	stoppedAt int64

@@ -10,6 +10,7 @@ import (
 	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/gate"
 	"terraform-provider-rowcount/internal/query"
+	"terraform-provider-rowcount/internal/rule"
 )
 
 // Run measures and judges the check once. The baseline may be nil.
@@ -43,12 +44,17 @@ func (s *Spec) runOn(ctx context.Context, r *query.Relation, limits Limits) (Out
 	if !o.Passed && s.ShowRows > 0 {
 		o.Evidence = s.sample(ctx, r, o)
 	}
+	if len(s.Rules) > 0 {
+		o.Verdict = o.Rules.AddTo(o.Verdict)
+	}
 	return o, nil
 }
 
 // measure gives an outcome that has no verdict yet.
 func (s *Spec) measure(ctx context.Context, r *query.Relation, limits Limits) (Outcome, error) {
 	switch {
+	case len(s.Rules) > 0:
+		return s.runRules(ctx, r)
 	case s.Mode == Estimate:
 		return s.estimate(ctx, r)
 	case s.ValueColumn != "":
@@ -79,6 +85,14 @@ func (s *Spec) count(ctx context.Context, r *query.Relation, limits Limits) (Out
 		return Outcome{stoppedAt: n}, nil
 	}
 	return Outcome{RowCount: &n}, nil
+}
+
+func (s *Spec) runRules(ctx context.Context, r *query.Relation) (Outcome, error) {
+	rules, err := rule.Run(ctx, r, s.Rules, s.ShowRows)
+	if err != nil {
+		return Outcome{}, err
+	}
+	return Outcome{RowCount: &rules.Rows, Rules: rules}, nil
 }
 
 func (s *Spec) estimate(ctx context.Context, r *query.Relation) (Outcome, error) {

@@ -6,6 +6,7 @@ import (
 
 	"terraform-provider-rowcount/internal/catalog"
 	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/rule"
 )
 
 // Mode is how hard a count tries.
@@ -28,13 +29,14 @@ type Spec struct {
 	ValueColumn string
 	GroupBy     []string
 	Split       []Branch
+	Rules       []rule.Rule
 	Mode        Mode
 	Timeout     time.Duration
 
 	Limits Limits
 	Drift  Drift
-	// Blocks says that being unmet stops a deploy, which rules out guessing at what the user meant.
-	Blocks bool
+	// FailsApply says that being unmet stops a deploy, which rules out guessing at what the user meant.
+	FailsApply bool
 
 	// AllowWarnings makes a server's warning about a converted value a warning, and not an error.
 	AllowWarnings bool

@@ -41,8 +41,8 @@ func TestValueColumn(t *testing.T) {
 		c.refuses(value("select id as v from orders", nil), "more than one")
 		c.refuses(value("select '5' as v", limit("at_least", "1")), "not a number")
 		c.refuses(value("select 1 as w", nil), `column "V" does not exist; the nearest names are "w"`)
-		c.refuses(check.Spec{SQL: "select count(*) as v from orders", ValueColumn: "v", Blocks: true}, "must write a limit")
-		assert.True(t, c.run(check.Spec{SQL: "select 'a' as v", ValueColumn: "v", Blocks: true}).Passed)
+		c.refuses(check.Spec{SQL: "select count(*) as v from orders", ValueColumn: "v", FailsApply: true}, "must write a limit")
+		assert.True(t, c.run(check.Spec{SQL: "select 'a' as v", ValueColumn: "v", FailsApply: true}).Passed)
 	})
 }
 

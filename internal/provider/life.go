@@ -71,7 +71,7 @@ func pending(state *tfmodel.Config) tftypes.Value {
 func (s *session) stateAfterRun(c *tfmodel.Config, o outcome, baseline *decimal.Decimal, lastGood tfmodel.Record) tfmodel.Draft {
 	d := c.Draft().With(o.Run).WithBaseline(baseline)
 	if o.Passed && o.Check != nil && !s.overridden(c) {
-		d = d.WithBaseline(o.Check.Level)
+		d = d.WithBaseline(o.Check.NextBaseline)
 	}
 	if c.KeepsLastGood(o.Status()) {
 		d = d.KeepingLastGood(lastGood)

@@ -35,15 +35,18 @@ var checkArguments = slices.Concat(args[check.Spec]{
 		func(s *check.Spec, v *decimal.Decimal) { s.Drift.MaxGrowth = v }).onResource(),
 	boolArg("include_rows", "Return the rows in `rows`, and their column names in `columns`. Default false, because many people can read state.",
 		func(s *check.Spec, v bool) { s.IncludeRows = v }),
-	intArg("max_rows", "More rows or groups than this are an error, never a shorter list. Default 10000.",
+	intArg("max_rows", "More rows or groups than this are an error, never a shorter list. Default 10000, but 2000 for the rows "+
+		"of a resource, because Terraform is slow to plan more.",
 		1, func(s *check.Spec, v int) { s.MaxRows = v }),
 	intArg("show_rows", "When it is not met, show up to this many of the counted rows in the message. With `group_by` or `split`, they are rows "+
-		"of the groups or branches that did not pass. Default 0, because many people can read logs.",
+		"of the groups or branches that did not pass. With rules, this many bad rows are shown for each. Default 0, because many people can read logs.",
 		0, func(s *check.Spec, v int) { s.ShowRows = v }),
 	allowWarningsArg(func(s *check.Spec, v bool) { s.AllowWarnings = v }),
 	timeoutArg(func(s *check.Spec, v time.Duration) { s.Timeout = v }),
 	repeatedBlock("split", "Branches that are counted in one scan. A row goes to the first branch that it matches. The check's own limits apply to the total.",
 		branchArguments, readSplit),
+	repeatedBlock("rule", "A test of the rows that needs no SQL. Each block holds one rule, and all rules of a check run in one statement.",
+		ruleArguments, readRules),
 	// The provider picks the database, so decodeCheck stores its key in the Config.
 	textArg("database", databaseDoc, func(*check.Spec, string) {}),
 }, limitArgs(func(s *check.Spec) *check.Limits { return &s.Limits }))
@@ -72,11 +75,12 @@ func decodeCheck(r *reader, c *Config) {
 	checkArguments.read(r, s)
 	c.Check = s
 	c.Databases = []DatabaseKey{{r.raw("database"), argument.Named("database")}}
-	c.defaultOnUnmet(r, s.Limited() || c.Wait != nil)
-	s.Blocks = c.OnUnmet == gate.Fail
+	c.defaultOnUnmet(r, s.Limited() || hasRules(r) || c.Wait != nil)
+	s.FailsApply = c.OnUnmet == gate.Fail
 
 	validateLimits(r, s.Limits)
 	validateCheck(r, c)
+	validateRuleResponses(r, c)
 	where := r.condition("where", s.Variables)
 	c.nameCheck(validateQuery(r, s), where)
 }

@@ -6,6 +6,7 @@ import (
 
 	"terraform-provider-rowcount/internal/check"
 	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/rule"
 )
 
 // checkResults are what a check measured.
@@ -51,7 +52,21 @@ var checkResults = []result{
 		setWhen: func(c *Config) bool { return c.Check.Split != nil && c.Check.IncludeRows },
 		encode:  encodeBranchRows,
 	},
+	{
+		name: "rules", kind: ruleObject.mapResult,
+		doc:     "With `rule` blocks: how each rule went, by its name.",
+		setWhen: func(c *Config) bool { return c.Check.Rules != nil },
+		encode: func(e *encoding) tftypes.Value {
+			return ruleObject.encodeMap(e.Check.Rules.Results, func(r rule.Result) string { return r.Name })
+		},
+	},
 }
+
+var ruleObject = objectOf([]field[rule.Result]{
+	{"passed", boolResult, "Whether the rule is met, within its tolerance.", func(r rule.Result) tftypes.Value { return boolean(r.Passed) }},
+	{"bad_rows", numberResult, "The rows that break the rule. Null for `max_age` and `has_columns`.",
+		func(r rule.Result) tftypes.Value { return count(r.BadRows) }},
+})
 
 type encodedTable struct {
 	columns []tftypes.Value

@@ -23,12 +23,15 @@ func validateCheck(r *reader, c *Config) {
 	inUse := map[string]bool{
 		"value_column": s.ValueColumn != "", "group_by": s.GroupBy != nil, "split": s.Split != nil, "include_rows": s.IncludeRows,
 		"sql": s.SQL != "", "where": s.Where != "", "max_drop_percent": s.Drift.MaxDrop != nil, "max_growth_percent": s.Drift.MaxGrowth != nil,
-		"recheck": c.Recheck != gate.Always, "results_at": r.given("results_at") && c.EarlyResults,
+		"rule": s.Rules != nil, "count_mode": s.Mode != check.Exact, "recheck": c.Recheck != gate.Always, "results_at": r.given("results_at") && c.EarlyResults,
 	}
 	excludes := func(applies bool, at, written string, others ...string) {
 		if i := slices.IndexFunc(others, func(name string) bool { return inUse[name] }); applies && i >= 0 {
 			r.fail(at, "%s cannot be used together with %s", written, others[i])
 		}
+	}
+	for _, name := range []string{"value_column", "group_by", "split", "include_rows", "count_mode"} {
+		excludes(inUse[name], name, name, "rule")
 	}
 	excludes(inUse["value_column"], "value_column", "value_column", "group_by", "split")
 	excludes(inUse["group_by"], "group_by", "group_by", "split")
@@ -37,15 +40,15 @@ func validateCheck(r *reader, c *Config) {
 	excludes(s.Mode == check.Estimate, "count_mode", `count_mode = "estimate", which is for a whole table,`, "sql", "where")
 	excludes(c.Guard, "when", `when = "destroy"`, "include_rows", "max_drop_percent", "max_growth_percent", "recheck", "results_at")
 
-	if s.Mode == check.Estimate && s.Blocks {
+	if s.Mode == check.Estimate && s.FailsApply {
 		r.fail("count_mode", `an estimate may be far off, so it cannot stop a deploy; set on_unmet = "warn", or use count_mode = "bounded"`)
 	}
-	if s.Limited() || !limitsKnown(r) {
+	if s.Limited() || hasRules(r) || !limitsKnown(r) {
 		return
 	}
 	if c.Guard {
 		r.fail("when", "a destroy guard needs a written limit; equal_to = 0 allows the destroy only once there are no rows")
-	} else if s.Blocks && (inUse["sql"] || inUse["where"]) && r.absent("value_column") {
+	} else if s.FailsApply && (inUse["sql"] || inUse["where"]) && r.absent("value_column") {
 		r.report(s.NeedsLimit())
 	}
 }
@@ -72,9 +75,9 @@ func validateQuery(r *reader, s *check.Spec) sqltext.Text {
 	if s.SQL == "" {
 		return sqltext.Text{}
 	}
-	decided := r.known("value_column", "where", "split", "include_rows")
+	decided := r.known("value_column", "where", "split", "include_rows") && !hasRules(r)
 	offline := *s
-	offline.Blocks = s.Blocks && decided
+	offline.FailsApply = s.FailsApply && decided
 	query, err := offline.ValidateQuery()
 	r.report(err)
 	if warning := s.AlwaysOneRow(query); err == nil && decided && warning != nil {
