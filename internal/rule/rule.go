@@ -15,7 +15,7 @@ import (
 // Rule is one test of a relation's rows.
 type Rule struct {
 	Name string
-	// At is the rule's block.
+	// At is the rule's argument in its block.
 	At        argument.Path
 	Test      Test
 	Tolerance tolerance.Tolerance

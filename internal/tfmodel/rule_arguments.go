@@ -54,7 +54,7 @@ var (
 func readRules(blocks []*reader, s *check.Spec) {
 	names := map[string]bool{}
 	for _, b := range blocks {
-		block := ruleBlock{Rule: rule.Rule{At: b.at}}
+		var block ruleBlock
 		ruleArguments.read(b, &block)
 		kind := validateRule(b)
 		b.condition("holds", s.Variables)
@@ -71,7 +71,8 @@ func readRules(blocks []*reader, s *check.Spec) {
 // validateRule gives the kind of the block's one rule, or "" if that is wrong or not known yet.
 func validateRule(b *reader) string {
 	if b.absent(ruleKinds...) {
-		b.fail("", "this block has no rule; set one of %s", strings.Join(ruleKinds, ", "))
+		// Terraform points at a block only through one of its attributes.
+		b.fail(ruleKinds[0], "this block has no rule; set one of %s", strings.Join(ruleKinds, ", "))
 	}
 	given := slices.DeleteFunc(slices.Clone(ruleKinds), func(kind string) bool { return !b.given(kind) })
 	if len(given) > 1 {
@@ -102,6 +103,7 @@ func validateRule(b *reader) string {
 func (block ruleBlock) rules(b *reader, kind, schema string) []rule.Rule {
 	one := func(test rule.Test, columns ...string) rule.Rule {
 		r := block.Rule
+		r.At = b.at.With(kind)
 		r.Name, r.Test = cmp.Or(r.Name, kind+columnList(columns)), test
 		if r.OnUnmet == gate.Fail {
 			r.OnUnmet = "" // validateRuleResponses sees to it that the check itself fails
