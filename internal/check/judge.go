@@ -24,6 +24,7 @@ func (s *Spec) judge(o Outcome, limits Limits) (Outcome, error) {
 		return o, nil
 	}
 	o.NextBaseline = new(decimal.NewFromInt(*o.RowCount))
+	o.Groups = s.withExpectedGroups(o.Groups, o.keyColumns)
 	if len(o.Groups) > 0 {
 		return s.judgeGroups(o, limits), nil
 	}
@@ -67,6 +68,9 @@ func (s *Spec) judgeGroups(o Outcome, limits Limits) Outcome {
 	each, total := limits, Limits(nil)
 	if s.Limited() {
 		each, total = s.Limits, limits[len(s.Limits):]
+	}
+	if len(each) == 0 && s.ExpectedGroups != nil {
+		each = defaultLimits
 	}
 	o.Groups = slices.Clone(o.Groups)
 	var unmet []string

@@ -62,6 +62,11 @@ func (ls Limits) String() string {
 // PossibleCount reports whether some count of rows meets the limits.
 func (ls Limits) PossibleCount() bool { return slices.ContainsFunc(ls.turningCounts(), ls.Met) }
 
+// MetByAnyRows reports limits that every count from 1 up meets.
+func (ls Limits) MetByAnyRows() bool {
+	return !slices.ContainsFunc(append(ls.turningCounts(), one), func(n decimal.Decimal) bool { return n.IsPositive() && !ls.Met(n) })
+}
+
 // PossibleValue reports whether some number meets the limits.
 func (ls Limits) PossibleValue() bool {
 	candidates := []decimal.Decimal{decimal.Zero}

@@ -29,8 +29,10 @@ func TestLimitsAgainstTryingEveryNumber(t *testing.T) {
 			ls = append(ls, Limit{Operator: Operators[i], Value: decimal.New(5*r.Int64N(14)-10, -1)})
 		}
 		var someCount, someValue bool
+		anyRows := true
 		for n := range int64(10) {
 			someCount = someCount || ls.metBy(n)
+			anyRows = anyRows && (n == 0 || ls.metBy(n))
 			if bound := ls.certainAt(); n >= bound {
 				require.Equal(t, ls.metBy(bound), ls.metBy(n), "%s", ls)
 			}
@@ -39,6 +41,7 @@ func TestLimitsAgainstTryingEveryNumber(t *testing.T) {
 			someValue = someValue || ls.Met(decimal.New(n, -1))
 		}
 		require.Equal(t, someCount, ls.PossibleCount(), "%s", ls)
+		require.Equal(t, anyRows, ls.MetByAnyRows(), "%s", ls)
 		require.Equal(t, someValue, ls.PossibleValue(), "%s", ls)
 	}
 }

@@ -28,10 +28,12 @@ type Spec struct {
 	Variables   engine.Variables
 	ValueColumn string
 	GroupBy     []string
-	Split       []Branch
-	Rules       []rule.Rule
-	Mode        Mode
-	Timeout     time.Duration
+	// ExpectedGroups are keys that must be judged even if no row has them. Each has a value for each of GroupBy.
+	ExpectedGroups [][]engine.Value
+	Split          []Branch
+	Rules          []rule.Rule
+	Mode           Mode
+	Timeout        time.Duration
 
 	Limits Limits
 	Drift  Drift

@@ -16,3 +16,26 @@ func CutKey(key string) (v Value, rest string) {
 	end := start + int(length)
 	return Value{Kind(key[0]), key[start:end]}, key[end:]
 }
+
+// RowNormalizer has a Normalizer for each column of one side.
+type RowNormalizer []Normalizer
+
+// RowNormalizers pairs the columns of two sides by their position.
+func RowNormalizers(a, b []Operand) [2]RowNormalizer {
+	var both [2]RowNormalizer
+	for i := range a {
+		pair := Normalizers(a[i], b[i])
+		both[0] = append(both[0], pair[0])
+		both[1] = append(both[1], pair[1])
+	}
+	return both
+}
+
+// Key is the same for two rows exactly when they are equal.
+func (n RowNormalizer) Key(row []Value) string {
+	var key []byte
+	for i, v := range row {
+		key = AppendKey(key, n[i].Normal(v))
+	}
+	return string(key)
+}

@@ -26,6 +26,7 @@ var checkArguments = slices.Concat(args[check.Spec]{
 		func(s *check.Spec, v string) { s.ValueColumn = v }),
 	columnsArg("group_by", "Columns to group by. The limits apply to the count of each group, or to a count of 0 if there is no group. Default: none.",
 		func(s *check.Spec, v []string) { s.GroupBy = v }),
+	expectedGroupsArg,
 	enumArg("count_mode", "`\"exact\"` (default) counts every row. `\"bounded\"` stops reading once the outcome is certain. `\"estimate\"` "+
 		"reads the size of a whole table from statistics, and is refused where `on_unmet` is `\"fail\"`.",
 		[]check.Mode{check.Exact, check.Bounded, check.Estimate}, func(s *check.Spec, v check.Mode) { s.Mode = v }),
@@ -80,6 +81,7 @@ func decodeCheck(r *reader, c *Config) {
 
 	validateLimits(r, s.Limits)
 	validateCheck(r, c)
+	validateGroupLimits(r, s)
 	validateRuleResponses(r, c)
 	where := r.condition("where", s.Variables)
 	c.nameCheck(validateQuery(r, s), where)

@@ -43,7 +43,7 @@ func validateCheck(r *reader, c *Config) {
 	if s.Mode == check.Estimate && s.FailsApply {
 		r.fail("count_mode", `an estimate may be far off, so it cannot stop a deploy; set on_unmet = "warn", or use count_mode = "bounded"`)
 	}
-	if s.Limited() || hasRules(r) || !limitsKnown(r) {
+	if s.Limited() || hasRules(r) || !r.absent(expectedGroups) && !c.Guard || !limitsKnown(r) {
 		return
 	}
 	if c.Guard {
