@@ -1,10 +1,13 @@
 package bench
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"terraform-provider-rowcount/internal/clitest"
 	"terraform-provider-rowcount/internal/testdb"
@@ -14,73 +17,111 @@ import (
 type feature struct {
 	name, config string
 	sizes        [2]int
-	applied      bool // so that the plan is one of no changes
+	// provider is the inside of the provider's block.
+	provider string
+	// applied says that the configuration is applied before the run that is timed.
+	applied bool
+	// command is "plan" unless it is set.
+	command string
+	// cli is the one under test unless it is set.
+	cli string
 }
 
+var sizePlaceholder = regexp.MustCompile(`\bN\b`)
+
+// block declares a block named c. A | in its body ends a line.
 func block(kind, body string) string {
 	return fmt.Sprintf("%s \"c\" {\n%s\n}\n", kind, strings.ReplaceAll(body, "|", "\n"))
 }
 
-func features(b *testing.B, db *testdb.DB) []feature {
-	const (
-		data, resource = `data "rowcount_check"`, `resource "rowcount_assertion"`
-		many           = `count = N | table = "small" | where = "id <= ${count.index}" | at_least = 0`
-		rows           = `table = "medium" | where = "id <= N" | include_rows = true | max_rows = N | at_least = 1`
-	)
-	checks, cells := [2]int{10, 500}, [2]int{1000, 30_000}
-	all := []feature{
-		{name: "data sources", config: block(data, many), sizes: checks},
-		{name: "new assertions", config: block(resource, many), sizes: checks},
-		{name: "unchanged assertions", config: block(resource, many), sizes: checks, applied: true},
-		{name: "ephemeral checks", config: block(`ephemeral "rowcount_check"`, many), sizes: checks},
-		{name: "data sources with a report", config: block(data, many) + `provider "rowcount" { report_dir = "reports" }`, sizes: checks},
-		{name: "waits that are met at once", config: block(data, many+" | wait {}"), sizes: checks},
-		{name: "rows in a data source", config: block(data, rows), sizes: [2]int{1000, 100_000}},
-		{name: "rows in an unchanged assertion", config: block(resource, rows), sizes: [2]int{100, 2000}, applied: true}, // Terraform is quadratic
-		{name: "rows through to_csv", sizes: cells, config: block(data, rows) +
-			`output "csv" { value = length(provider::rowcount::to_csv(data.rowcount_check.c.rows, data.rowcount_check.c.columns)) }`},
-		{name: "groups", config: block(data, `table = "medium" | where = "id <= N" | group_by = ["c"] | max_rows = N`), sizes: cells},
-		{name: "branches of a split", sizes: [2]int{2, 100}, config: block(data,
-			`table = "medium" | dynamic "split" { | for_each = range(N) | content { | name = split.key | where = "kind = ${split.key}" | } | }`)},
-		{name: "groups compared", sizes: cells, config: fmt.Sprintf(`provider "rowcount" { databases = { same = { url = %q, password = %q } } }`+"\n", db.URL(), db.Password()) +
-			block(`data "rowcount_comparison"`, `target { database = "same" } | max_rows = N | table { | name = "medium" | where = "id <= N" | group_by = ["c"] | }`)},
+const (
+	dataSource = `data "rowcount_check"`
+	assertion  = `resource "rowcount_assertion"`
+	smallCheck = `table = "small" | where = "id <= ${count.index}" | at_least = 0`
+	manyChecks = "count = N | " + smallCheck
+)
+
+var checkSizes = [2]int{10, 500}
+
+// kindFeatures are many small checks, of each kind.
+func kindFeatures() []feature {
+	guards := block(assertion, manyChecks+` | when = "destroy"`)
+	actions := block(`action "rowcount_assertion"`, "count = N | config { | "+smallCheck+" | }") + block(`resource "terraform_data"`,
+		"count = N | lifecycle { | action_trigger { | events = [before_create] | actions = [action.rowcount_assertion.c[count.index]] | } | }")
+	return []feature{
+		{name: "data sources", config: block(dataSource, manyChecks), sizes: checkSizes},
+		{name: "new assertions", config: block(assertion, manyChecks), sizes: checkSizes},
+		{name: "unchanged assertions", config: block(assertion, manyChecks), sizes: checkSizes, applied: true},
+		{name: "unchanged assertions with baselines", config: block(assertion, manyChecks+" | max_drop_percent = 10"), sizes: checkSizes, applied: true},
+		{name: "destroy guards that stay", config: guards, sizes: checkSizes, applied: true},
+		{name: "destroy guards, in `plan -destroy`", config: guards, sizes: checkSizes, applied: true, command: "plan -destroy"},
+		{name: "actions, in an apply", config: actions, sizes: [2]int{10, 200}, command: "apply -auto-approve", cli: "terraform-latest"},
+		{name: "ephemeral checks", config: block(`ephemeral "rowcount_check"`, manyChecks), sizes: checkSizes},
+		{name: "data sources with a report", config: block(dataSource, manyChecks), provider: `report_dir = "reports"`, sizes: checkSizes},
+		{name: "waits that are met at once", config: block(dataSource, manyChecks+" | wait {}"), sizes: checkSizes},
 	}
-	if db.Engine == testdb.SQLite {
-		return all
-	}
-	bastion := testdb.StartBastion(b)
-	port := testdb.Port(bastion.Address)
-	return append(all, feature{name: "data sources through SSH, with password_command", sizes: checks, config: block(data, many) + fmt.Sprintf(`
-		provider "rowcount" {
-			password_command = ["echo", %q]
-			ssh              = { host = "127.0.0.1", port = %s, user = %q, private_key = %q, host_key = %q }
-		}`, db.Password(), port, bastion.User, bastion.PrivateKey, bastion.HostKey)})
 }
 
-var size = regexp.MustCompile(`= N\b|\(N\)`)
+// resultFeatures are one check with large results.
+func resultFeatures(db *testdb.DB) []feature {
+	const (
+		rows   = `table = "medium" | where = "id <= N" | include_rows = true | max_rows = N | at_least = 1`
+		groups = `table = "medium" | where = "id <= N" | group_by = ["c"] | max_rows = N`
+		rules  = `table = "small" | dynamic "rule" { | for_each = range(N) | content { | name = rule.key | holds = "id > -${rule.key}" | } | }`
+		split  = `table = "medium" | dynamic "split" { | for_each = range(N) | content { | name = split.key | where = "kind = ${split.key}" | } | }`
+		csv    = `output "csv" { value = length(provider::rowcount::to_csv(data.rowcount_check.c.rows, data.rowcount_check.c.columns)) }`
+	)
+	sizes := [2]int{1000, 10_000}
+	sameDatabase := fmt.Sprintf(`databases = { same = { url = %q, password = %q } }`, db.URL(), db.Password())
+	compared := block(`data "rowcount_comparison"`, `target { database = "same" } | max_rows = N | table { | name = "medium" | where = "id <= N" | group_by = ["c"] | }`)
+	return []feature{
+		{name: "rules in an unchanged assertion", config: block(assertion, rules), sizes: checkSizes, applied: true},
+		{name: "rows in a data source", config: block(dataSource, rows), sizes: [2]int{1000, 30_000}},
+		{name: "rows in an unchanged assertion", config: block(assertion, rows), sizes: [2]int{100, 1000}, applied: true},
+		{name: "rows through `to_csv`", config: block(dataSource, rows) + csv, sizes: sizes},
+		{name: "groups in a data source", config: block(dataSource, groups), sizes: sizes},
+		{name: "groups in an unchanged assertion", config: block(assertion, groups), sizes: sizes, applied: true},
+		{name: "branches of a split", config: block(dataSource, split), sizes: [2]int{2, 100}},
+		{name: "groups compared", config: compared, provider: sameDatabase, sizes: sizes},
+	}
+}
 
-// BenchmarkFeatures prints each feature's time, and the provider's own processor time and memory.
+func bastionFeature(b *testing.B, db *testdb.DB) feature {
+	bastion := testdb.StartBastion(b)
+	settings := fmt.Sprintf(`ssh = { host = "127.0.0.1", port = %s, user = %q, private_key = %q, host_key = %q }`,
+		testdb.Port(bastion.Address), bastion.User, bastion.PrivateKey, bastion.HostKey)
+	if db.Password() != "" {
+		settings += fmt.Sprintf("\npassword_command = [\"echo\", %q]", db.Password())
+	}
+	return feature{name: "data sources through SSH, with `password_command`", config: block(dataSource, manyChecks), provider: settings, sizes: checkSizes}
+}
+
+// BenchmarkFeatures runs each feature once at each size.
 func BenchmarkFeatures(b *testing.B) {
+	results := newTable(b, "small: run (the provider's processor time, its memory)", "large")
 	onEachServer(b, func(b *testing.B, db *testdb.DB) {
-		events(db, "small", 100)
-		events(db, "medium", 100_000)
-		for _, f := range features(b, db) {
-			b.Run(f.name, func(b *testing.B) { f.run(b, db) })
+		createEvents(db, "small", 100)
+		createEvents(db, "medium", 100_000)
+		features := append(kindFeatures(), resultFeatures(db)...)
+		if db.Engine != testdb.SQLite {
+			features = append(features, bastionFeature(b, db))
+		}
+		for _, f := range features {
+			b.Run(f.name, func(b *testing.B) { results.add(b, f.name, f.measure(b, db, f.sizes[0]), f.measure(b, db, f.sizes[1])) })
 		}
 	})
 }
 
-func (f feature) run(b *testing.B, db *testdb.DB) {
-	fmt.Printf("| %s | %s |", f.name, db.Engine)
-	for _, n := range f.sizes {
-		config := size.ReplaceAllStringFunc(f.config, strings.NewReplacer("N", fmt.Sprint(n)).Replace)
-		p := clitest.New(b, db).Config("%s", strings.Replace(config, `password_command = ["echo", ""]`, "", 1)) // Trino has none
-		if f.applied {
-			p.Apply().OK()
-		}
-		seconds, _ := race(planning(b, p))
-		_, used := p.Start("plan").Measure()
-		fmt.Printf(" %d: %.2f s (%.2f s, %d MB) |", n, seconds[0], used.Seconds, used.Megabytes)
+func (f feature) measure(b *testing.B, db *testdb.DB, size int) string {
+	p := clitest.New(b, db).Config("%s", sizePlaceholder.ReplaceAllString(f.config, strconv.Itoa(size)))
+	p.Write("provider.tf", "provider \"rowcount\" {\n"+f.provider+"\n}\n")
+	p.CLI = clitest.Program(b, cmp.Or(f.cli, clitest.CLI()))
+	if f.applied {
+		p.Apply().OK()
 	}
-	fmt.Println()
+	start := time.Now()
+	run, used := p.Start(strings.Fields(cmp.Or(f.command, "plan"))...).Measure()
+	took := time.Since(start)
+	run.OK()
+	return fmt.Sprintf("%d: %.2f s (%.2f s, %d MB)", size, took.Seconds(), used.Seconds, used.Megabytes)
 }
