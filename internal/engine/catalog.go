@@ -1,6 +1,11 @@
 package engine
 
-import "context"
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+)
 
 // Listing is what a catalog says of a schema. Names match loosely: the caller picks among them.
 type Listing struct {
@@ -19,6 +24,9 @@ type Table struct {
 // A schema with no tables is one row with a null name.
 func List(ctx context.Context, run Runner, query SQL) (Listing, error) {
 	result, err := run(ctx, query)
+	if err != nil {
+		return Listing{}, err
+	}
 	var l Listing
 	seen := map[string]bool{}
 	for _, row := range result.Rows {
@@ -30,7 +38,7 @@ func List(ctx context.Context, run Runner, query SQL) (Listing, error) {
 			l.Tables = append(l.Tables, Table{Catalog: row[0].Text, Schema: row[1].Text, Name: row[2].Text, Derived: row[3].Text == "y"})
 		}
 	}
-	return l, err
+	return l, nil
 }
 
 // Path is the table's full name in parts.
@@ -39,4 +47,31 @@ func (t Table) Path() []string {
 		return []string{t.Schema, t.Name}
 	}
 	return []string{t.Catalog, t.Schema, t.Name}
+}
+
+// Identity tells one running server, or one file, from every other, however it was reached. A replica and a
+// restored snapshot have identities of their own.
+type Identity struct {
+	Server string
+	File   fs.FileInfo
+}
+
+// Is reports the same server or file.
+func (i Identity) Is(other Identity) bool {
+	if i.File != nil && other.File != nil {
+		return os.SameFile(i.File, other.File)
+	}
+	return i.Server != "" && i.Server == other.Server
+}
+
+// ServerIdentity runs a query for one text that no other server gives.
+func ServerIdentity(ctx context.Context, run Runner, query string) (Identity, error) {
+	v, err := Single(ctx, run, Raw(query))
+	if err != nil {
+		return Identity{}, err
+	}
+	if v.Text == "" {
+		return Identity{}, errors.New("the server's answer was empty")
+	}
+	return Identity{Server: v.Text}, nil
 }

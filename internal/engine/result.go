@@ -38,3 +38,16 @@ func Single(ctx context.Context, run Runner, query SQL) (Value, error) {
 	}
 	return result.Rows[0][0], nil
 }
+
+// Texts runs a query for one column of names.
+func Texts(ctx context.Context, run Runner, query SQL, column int) ([]string, error) {
+	result, err := run(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	texts := make([]string, len(result.Rows))
+	for i, row := range result.Rows {
+		texts[i] = row[column].Text
+	}
+	return texts, nil
+}

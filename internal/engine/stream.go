@@ -17,6 +17,10 @@ func Stream(rows driver.Rows, types Types, sink Sink, classify func(error) error
 	for i, name := range names {
 		columns[i], readers[i] = types(rows.(driver.RowsColumnTypeDatabaseTypeName).ColumnTypeDatabaseTypeName(i))
 		columns[i].Name = name
+		if sized, ok := rows.(driver.RowsColumnTypeLength); ok && columns[i].Padded {
+			width, _ := sized.ColumnTypeLength(i)
+			columns[i].Width = int(width)
+		}
 	}
 	wantValues := sink.Columns(columns)
 	cells := make([]driver.Value, len(names))

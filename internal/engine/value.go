@@ -58,6 +58,10 @@ type Column struct {
 	Width  int
 	// FloatBits is 32 or 64 for a floating-point column.
 	FloatBits int
+	// Integer says that the column is declared to hold whole numbers.
+	Integer bool
+	// Fractional says that the engine writes its numbers or times with a fraction. Not every engine sets it.
+	Fractional bool
 }
 
 // String is text. Bytes that are not UTF-8 are no text.

@@ -16,11 +16,12 @@ func TestALongNameIsNeverCutToAnother(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		name := strings.Repeat("n", 63)
 		long := name + "_backup"
-		db.Exec("create table "+name+" ("+name+" integer)", "insert into "+name+" values (1)")
+		db.Fill(name, 1)
+		db.Exec("create table t (" + name + " integer)")
 		c := open(t, db)
 		assert.EqualValues(t, 1, c.count(table(name)))
 		c.refuses(table(long), "does not exist")
-		c.refuses(check.Spec{Table: catalog.Name{Table: name}, GroupBy: []string{long}}, "does not exist")
+		c.refuses(check.Spec{Table: catalog.Name{Table: "t"}, GroupBy: []string{long}}, "does not exist")
 		c.refuses(check.Spec{SQL: `select * from :"t"`, Variables: engine.Variables{"t": {text(long)}}}, "(?i)longer than any name|no such table|does not exist")
 		if db.Engine == testdb.Postgres {
 			db.Exec("create schema "+name, "create table "+name+".t (id integer)")

@@ -16,6 +16,16 @@ type Columns struct {
 	Names *catalog.Names
 }
 
+// Find gives the index of a column as the user wrote it.
+func (c *Columns) Find(written string) (int, error) {
+	i, err := c.Names.Find(written)
+	if engine.FaultOf(err) == engine.MissingColumn && strings.ContainsAny(written, "(+*/|:") {
+		return 0, fmt.Errorf("%q is no column, and an expression cannot stand here; give it a name in sql or in a view, "+
+			"as in \"select EXPRESSION as NAME, ...\", and use that name", written)
+	}
+	return i, err
+}
+
 // Column is a column of a relation, and how to refer to it. Its type is known only if the relation is described.
 type Column struct {
 	engine.Column
@@ -58,11 +68,7 @@ func (r *Relation) Columns() *Columns { return r.columns }
 // Column finds a column as the user wrote it. Until the relation is described, that is taken to be its exact name.
 func (r *Relation) Column(written string) (Column, error) {
 	if r.columns != nil {
-		i, err := r.columns.Names.Find(written)
-		if engine.FaultOf(err) == engine.MissingColumn && strings.ContainsAny(written, "(+*/|:") {
-			return Column{}, fmt.Errorf("%q is no column, and an expression cannot stand here; give it a name in sql, "+
-				"as in \"select EXPRESSION as NAME, ...\", and use that name", written)
-		}
+		i, err := r.columns.Find(written)
 		if err != nil {
 			return Column{}, err
 		}
@@ -81,6 +87,13 @@ func (r *Relation) ColumnAt(i int) Column {
 		return Column{column, r.Qualified(r.columnAliases[i])}
 	}
 	return Column{column, r.Qualified(column.Name)}
+}
+
+// Comparable reads a column of a described relation so that no part of its meaning is lost.
+func (r *Relation) Comparable(i int) Column {
+	column := r.ColumnAt(i)
+	column.SQL, column.Column = r.dialect.Comparable(column.SQL, column.Column)
+	return column
 }
 
 // Qualified refers to a column by its exact name. PostgreSQL would read a bare name that is no column as the whole

@@ -45,6 +45,11 @@ func declaredColumn(name, declared, collation string) engine.Column {
 	c := columnOf(typeName)
 	c.Name = name
 	c.Charset, _, _ = strings.Cut(collation, "_")
+	c.Integer = strings.HasSuffix(typeName, "INT") && c.Kind == engine.Number
+	if typeName == "DECIMAL" || c.Kind == engine.Timestamp || c.Kind == engine.Time {
+		digits := size[strings.IndexByte(size, ',')+1:] // the scale, or the precision of a time
+		c.Fractional = digits != "" && digits != "0"
+	}
 	switch typeName {
 	case "CHAR":
 		c.Padded = true

@@ -19,14 +19,15 @@ type dialect struct {
 }
 
 var (
-	_ engine.Planner         = dialect{}
-	_ engine.WhereQuirk      = dialect{}
-	_ engine.SubqueryQuirk   = dialect{}
-	_ engine.DistinctCounter = dialect{}
-	_ engine.Prefilterer     = dialect{}
-	_ engine.SilentConverter = dialect{}
-	_ engine.Describer       = dialect{}
-	_ engine.SlowLimit       = dialect{}
+	_ engine.Planner          = dialect{}
+	_ engine.WhereQuirk       = dialect{}
+	_ engine.SubqueryQuirk    = dialect{}
+	_ engine.DistinctCounter  = dialect{}
+	_ engine.Prefilterer      = dialect{}
+	_ engine.SilentConverter  = dialect{}
+	_ engine.PrivilegeChecker = dialect{}
+	_ engine.Describer        = dialect{}
+	_ engine.SlowLimit        = dialect{}
 )
 
 func newDialect(mariaDB bool, sqlMode string) dialect { return dialect{newLanguage(sqlMode), mariaDB} }

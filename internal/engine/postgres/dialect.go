@@ -39,12 +39,10 @@ func (dialect) ExactText(column engine.SQL) engine.SQL {
 	return engine.Format(`%s::text COLLATE "C"`, column)
 }
 
-func (dialect) Evaluate(column engine.SQL) engine.SQL { return engine.Format("count(%s)", column) }
+// Evaluate qualifies the function, which version 10 would else take for a column named count.
+func (dialect) Evaluate(column engine.SQL) engine.SQL { return engine.Format("pg_catalog.count(%s)", column) }
 
-// EvaluateRow qualifies the function, which version 10 would else take for a column named count.
-func (dialect) EvaluateRow(alias string) engine.SQL {
-	return engine.Raw("pg_catalog.count(" + alias + ".*)")
-}
+func (d dialect) EvaluateRow(alias string) engine.SQL { return d.Evaluate(engine.Raw(alias + ".*")) }
 
 // MaxAggregates is below the 1,664 entries that a select list may have.
 func (dialect) MaxAggregates() int { return 1600 }

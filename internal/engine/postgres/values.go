@@ -62,16 +62,16 @@ func stream(reader *pgconn.ResultReader, sink engine.Sink) error {
 
 // Types that need more than their kind.
 const (
-	integerType = "integer"
-	moneyType   = "money"
-	moneyOID    = 790
+	textType  = "text"
+	moneyType = "money"
+	moneyOID  = 790
 )
 
-// columnTypes has every type that is not read as text.
+// columnTypes has the types that we know. Any other is read as its own text.
 var columnTypes = map[uint32]engine.Column{
-	pgtype.Int2OID:        {Kind: engine.Number, Type: integerType},
-	pgtype.Int4OID:        {Kind: engine.Number, Type: integerType},
-	pgtype.Int8OID:        {Kind: engine.Number, Type: integerType},
+	pgtype.Int2OID:        {Kind: engine.Number, Integer: true},
+	pgtype.Int4OID:        {Kind: engine.Number, Integer: true},
+	pgtype.Int8OID:        {Kind: engine.Number, Integer: true},
 	pgtype.OIDOID:         {Kind: engine.Number},
 	pgtype.NumericOID:     {Kind: engine.Number},
 	pgtype.Float4OID:      {Kind: engine.Number, FloatBits: 32},
@@ -87,7 +87,9 @@ var columnTypes = map[uint32]engine.Column{
 	pgtype.UUIDOID:        {Kind: engine.UUID},
 	pgtype.BitOID:         {Kind: engine.Bits},
 	pgtype.VarbitOID:      {Kind: engine.Bits},
-	pgtype.BPCharOID:      {Kind: engine.Text, Padded: true},
+	pgtype.TextOID:        {Kind: engine.Text, Type: textType},
+	pgtype.VarcharOID:     {Kind: engine.Text, Type: textType},
+	pgtype.BPCharOID:      {Kind: engine.Text, Type: textType, Padded: true},
 	moneyOID:              {Kind: engine.Text, Type: moneyType},
 }
 

@@ -13,7 +13,8 @@ func stream(statement *sqlite3.Stmt, sink engine.Sink) error {
 	more := statement.Step()
 	columns := make([]engine.Column, statement.ColumnCount())
 	for i := range columns {
-		columns[i] = engine.Column{Name: statement.ColumnName(i), Kind: declaredKind(statement.ColumnDeclType(i)), Loose: true}
+		declared := strings.ToUpper(statement.ColumnDeclType(i))
+		columns[i] = engine.Column{Name: statement.ColumnName(i), Kind: declaredKind(declared), Loose: true, Integer: strings.Contains(declared, "INT")}
 	}
 	wantValues := sink.Columns(columns)
 	for ; more; more = statement.Step() {
@@ -76,7 +77,6 @@ func declaredKind(declared string) engine.Kind {
 	if declared == "" {
 		return engine.Null
 	}
-	declared = strings.ToUpper(declared)
 	for _, d := range declaredKinds {
 		if strings.Contains(declared, d.part) {
 			return d.kind

@@ -13,7 +13,10 @@ import (
 
 // columnTypes has every type that is not read as text.
 var columnTypes = map[string]engine.Column{
-	"TINYINT": {Kind: engine.Number}, "SMALLINT": {Kind: engine.Number}, "INTEGER": {Kind: engine.Number}, "BIGINT": {Kind: engine.Number},
+	"TINYINT":                  {Kind: engine.Number, Integer: true},
+	"SMALLINT":                 {Kind: engine.Number, Integer: true},
+	"INTEGER":                  {Kind: engine.Number, Integer: true},
+	"BIGINT":                   {Kind: engine.Number, Integer: true},
 	"DECIMAL":                  {Kind: engine.Number},
 	"REAL":                     {Kind: engine.Number, FloatBits: 32},
 	"DOUBLE":                   {Kind: engine.Number, FloatBits: 64},
