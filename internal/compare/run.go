@@ -6,94 +6,133 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"terraform-provider-rowcount/internal/argument"
 	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/gate"
 	"terraform-provider-rowcount/internal/query"
+	"terraform-provider-rowcount/internal/tolerance"
 )
 
-// Run compares once. Both sides and all tables are counted at the same time, as far as the pools allow.
+// comparison is one run of a Spec.
+type comparison struct {
+	*Spec
+	databases [2]*database
+}
+
+// Run compares once. Both sides and all tables are read at the same time, as far as the pools allow.
 func (s *Spec) Run(ctx context.Context, sourceDB, targetDB *query.Database) Outcome {
-	source := &side{Side: s.Source, db: sourceDB, at: argument.Path{Block: "source"}}
-	target := &side{Side: s.Target, db: targetDB, at: argument.Path{Block: "target"}}
-	pairs, err := s.count(ctx, source, target)
+	o, err := s.run(ctx, [2]*query.Database{sourceDB, targetDB})
 	if err != nil {
 		return Outcome{Verdict: gate.Failure(s.Name, err)}
-	}
-	o := s.judge(pairs)
-	if sourceDB != targetDB && sourceDB.Location() == targetDB.Location() && s.Source.Schema == s.Target.Schema {
-		o.Warnings = append(o.Warnings, "the source and the target are the same database, "+sourceDB.Location())
 	}
 	return o
 }
 
-func (s *Spec) count(ctx context.Context, source, target *side) ([]*pair, error) {
-	opening, openCtx := errgroup.WithContext(ctx)
-	opening.Go(func() error { return source.open(openCtx, s) })
-	opening.Go(func() error { return target.open(openCtx, s) })
-	if err := opening.Wait(); err != nil {
-		return nil, err
-	}
-	pairs, err := s.pairs(ctx, source, target)
+func (s *Spec) run(ctx context.Context, pools [2]*query.Database) (Outcome, error) {
+	databases, err := onBothSides(ctx, func(ctx context.Context, side int) (*database, error) { return s.open(ctx, side, pools[side]) })
 	if err != nil {
-		return nil, err
+		return Outcome{}, err
 	}
-	counting, ctx := errgroup.WithContext(ctx)
-	for _, p := range pairs {
-		if p.Validation == None {
-			continue
-		}
-		p.warnings = query.AllowWarnings(s.AllowWarnings)
-		onSource, onTarget, err := p.filters(source, target)
-		if err != nil {
-			counting.Go(func() error { return err })
+	pairs, err := s.pairTables(ctx, databases)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if err := refuseSelfComparison(ctx, pairs, databases); err != nil {
+		return Outcome{}, err
+	}
+	c := &comparison{Spec: s, databases: databases}
+	lines := make([]Line, len(pairs))
+	tables, ctx := errgroup.WithContext(ctx)
+	for i, p := range pairs {
+		tables.Go(func() (err error) {
+			lines[i], err = c.comparePair(ctx, p)
+			return err
+		})
+	}
+	if err := tables.Wait(); err != nil {
+		return Outcome{}, err
+	}
+	return summarize(lines), nil
+}
+
+func (c *comparison) comparePair(ctx context.Context, p *pair) (Line, error) {
+	if p.Validation == None {
+		return Line{Table: p.Name, TargetTable: p.targetName(), Validation: None}, nil
+	}
+	options := query.Options{Variables: c.Variables, Timeout: c.Timeout, Warnings: query.AllowWarnings(c.AllowWarnings)}
+	relations, err := c.relations(p, options)
+	if err != nil {
+		return Line{}, err
+	}
+	var l Line
+	switch {
+	case !p.hasTarget():
+		l, err = countSource(ctx, p, relations[source])
+	case len(p.GroupBy) > 0:
+		l, err = c.compareGroups(ctx, p, relations)
+	default:
+		l, err = c.compareCounts(ctx, p, relations)
+	}
+	if err != nil {
+		return Line{}, err
+	}
+	l.Table, l.TargetTable, l.Validation = p.Name, p.targetName(), p.Validation
+	l.Synchronized = len(l.faults) == 0
+	l.warnings = options.Warnings.List()
+	return l, nil
+}
+
+// relations are the rows to compare on each side. The target's is nil if that table is missing.
+func (c *comparison) relations(p *pair, options query.Options) ([2]*query.Relation, error) {
+	var relations [2]*query.Relation
+	for side, d := range c.databases {
+		if side == target && !p.hasTarget() {
 			break
 		}
-		counting.Go(func() error { return s.countSide(ctx, p, source, p.source, onSource, &p.counts[0]) })
-		if p.target.Name != "" {
-			counting.Go(func() error { return s.countSide(ctx, p, target, p.target, onTarget, &p.counts[1]) })
+		relations[side] = d.db.Table(d.dialect, p.tables[side], options)
+		if p.Validation == All {
+			continue
 		}
+		condition, err := c.condition(p, side, relations[side])
+		if err != nil {
+			return [2]*query.Relation{}, err
+		}
+		relations[side] = relations[side].Where(condition)
 	}
-	return pairs, counting.Wait()
+	return relations, nil
 }
 
-func (s *Spec) countSide(ctx context.Context, p *pair, on *side, table engine.Table, where string, into *query.Groups) error {
-	groups, err := s.countGroups(ctx, p, on, table, where)
-	if err != nil {
-		return p.at.Errorf("table %s on the %s: %w", table.Name, on.at.Block, err)
+// condition is where for one side. On the target, the table's qualified name in it becomes the target's.
+func (c *comparison) condition(p *pair, side int, r *query.Relation) (engine.SQL, error) {
+	at := p.argumentAt("where")
+	switch {
+	case side == source:
+		return r.Condition(p.Where, at)
+	case p.TargetWhere != "":
+		return r.Condition(p.TargetWhere, p.argumentAt("target_where"))
 	}
-	*into = groups
-	return nil
+	onSource, err := query.BindCondition(c.databases[source].dialect, p.Where, nil, at)
+	if err != nil {
+		return nil, err
+	}
+	return r.Condition(onSource.Text.Rename(p.tables[source].Path(), r.Dialect().Quote(p.tables[target].Path()...)), at)
 }
 
-func (s *Spec) countGroups(ctx context.Context, p *pair, on *side, table engine.Table, where string) (query.Groups, error) {
-	r := on.db.Table(on.dialect, table, query.Options{Variables: s.Variables, Timeout: s.Timeout, Warnings: p.warnings})
-	if where != "" {
-		condition, err := r.Condition(where, p.at.With("where"))
-		if err != nil {
-			return query.Groups{}, err
-		}
-		r = r.Where(condition)
+func (c *comparison) tolerance(p *pair) tolerance.Tolerance { return cmp.Or(p.Tolerance, c.Tolerance) }
+
+func (c *comparison) maxRows() int { return cmp.Or(c.MaxRows, query.DefaultMaxRows) }
+
+// errorOn names the table and the side of an error, and places it at an argument of the table's block.
+func (p *pair) errorOn(side int, argumentName string, err error) error {
+	if err == nil {
+		return nil
 	}
-	if len(p.GroupBy) == 0 {
-		rows, err := r.Count(ctx)
-		return query.Groups{Rows: rows}, err
-	}
-	r, err := r.Described(ctx)
-	if err != nil {
-		return query.Groups{}, err
-	}
-	grouping := query.Grouping{Cap: query.MaxRows(cmp.Or(s.MaxRows, query.DefaultMaxRows), "groups")}
-	for _, name := range p.GroupBy {
-		column, err := r.Column(name)
-		if err != nil {
-			return query.Groups{}, err
-		}
-		grouping.Keys = append(grouping.Keys, column.SQL)
-		grouping.By = append(grouping.By, column.SQL)
-		if column.Kind == engine.Text {
-			grouping.By = append(grouping.By, on.dialect.ExactText(column.SQL))
-		}
-	}
-	return r.Groups(ctx, grouping)
+	return p.argumentAt(argumentName).Errorf("table %s on the %s: %w", p.tables[side].Name, sideNames[side], err)
+}
+
+// described has the columns of both sides.
+func (p *pair) described(ctx context.Context, relations [2]*query.Relation) ([2]*query.Relation, error) {
+	return onBothSides(ctx, func(ctx context.Context, side int) (*query.Relation, error) {
+		r, err := relations[side].Described(ctx)
+		return r, p.errorOn(side, "name", err)
+	})
 }

@@ -1,4 +1,5 @@
-// Package compare counts the same tables in two databases and says where they differ.
+// Package compare says where the tables of two databases differ. It pairs the tables and their columns, and then
+// compares the counts of each pair, or has package contents compare the rows.
 package compare
 
 import (
@@ -9,7 +10,7 @@ import (
 	"terraform-provider-rowcount/internal/tolerance"
 )
 
-// Validation is how much of a table is counted.
+// Validation is how much of a table is compared.
 type Validation string
 
 // The values of validate.
@@ -19,21 +20,27 @@ const (
 	None    Validation = "none"
 )
 
-// Spec is one comparison.
+// Spec is one comparison. Arguments that are not set are zero.
 type Spec struct {
 	Name           string
 	Source, Target Side
 	AllTables      bool
 	Tables         []Table
-	Tolerance      tolerance.Tolerance
-	Variables      engine.Variables
-	Timeout        time.Duration
-	MaxRows        int
-	AllowWarnings  bool
+	// LooseNames also ignores underscores when it pairs tables and columns.
+	LooseNames    bool
+	Tolerance     tolerance.Tolerance
+	Variables     engine.Variables
+	Timeout       time.Duration
+	MaxRows       int
+	AllowWarnings bool
 }
 
 // Side is a database's key and a schema in it.
-type Side struct{ Database, Schema string }
+type Side struct {
+	Database, Schema string
+	// Zone is that of its timestamps that have none. Nil is UTC.
+	Zone *time.Location
+}
 
 // Table is what the user wrote about one table.
 type Table struct {
@@ -43,7 +50,9 @@ type Table struct {
 	Where       string
 	TargetWhere string
 	GroupBy     []string
-	Tolerance   tolerance.Tolerance
+	// TargetColumns maps the source's columns that have another name on the target.
+	TargetColumns map[string]string
+	Tolerance     tolerance.Tolerance
 }
 
 // Outcome is a comparison's verdict and, unless it could not run, its report.
@@ -60,5 +69,10 @@ type Line struct {
 	Source       *int64
 	Target       *int64
 	Synchronized bool
-	note         string
+
+	// faults are why it is not synchronized, and remarks are anything else worth telling. Both reach state.
+	faults, remarks []string
+	// evidence may hold data.
+	evidence string
+	warnings []string
 }

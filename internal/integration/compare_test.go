@@ -148,7 +148,7 @@ func TestATableThatCannotBeReadIsAnError(t *testing.T) {
 		source := openWith(t, db, connect.Settings{URL: db.URLAt(user, db.Address)})
 		err := (&compare.Spec{AllTables: true}).Run(t.Context(), source.Database, open(t, target).Database).Err
 		require.Error(t, err)
-		assert.Regexp(t, "table closed_table on the source: .*denied", err.Error())
+		assert.Regexp(t, "table closed_table on the source: .*denied|may not read the whole schema", err.Error())
 	}, testdb.Postgres, testdb.MySQL)
 }
 

@@ -17,6 +17,9 @@ var comparisonArguments = args[compare.Spec]{
 	singleBlock("target", "Where its copy is.", sideArguments, func(b *reader, s *compare.Spec) { sideArguments.read(b, &s.Target) }),
 	boolArg("all_tables", "Compare every table of the source schema, but no view or partition. Default false: only the tables in `table` blocks.",
 		func(s *compare.Spec, v bool) { s.AllTables = v }),
+	enumArg("match_names", "How tables and columns are paired. `\"exact\"` (default) takes the same name, or else the one that differs only in "+
+		"letter case. `\"loose\"` also ignores underscores, so that `InvoiceLine` is `invoice_line`.",
+		[]string{"exact", "loose"}, func(s *compare.Spec, v string) { s.LooseNames = v == "loose" }),
 	nonNegativeArg("tolerance", "The difference allowed for each table or group, in rows. Default 0.",
 		func(s *compare.Spec, v *decimal.Decimal) { s.Tolerance.Rows = v }),
 	nonNegativeArg("tolerance_percent", "The difference allowed, in percent of the source's rows. If `tolerance` is set too, both must hold. Default 0.",
@@ -31,6 +34,9 @@ var comparisonArguments = args[compare.Spec]{
 var sideArguments = args[compare.Side]{
 	textArg("database", databaseDoc, func(s *compare.Side, v string) { s.Database = v }),
 	textArg("schema", "The schema of the tables. Default: the session's.", func(s *compare.Side, v string) { s.Schema = v }),
+	newArg("time_zone", stringAttribute("The zone that this side's timestamps without a zone are in, such as `\"Europe/Berlin\"` or `\"+05:30\"`. "+
+		"It matters where they are compared with timestamps that have one. Default `\"UTC\"`."),
+		(*reader).timeZone, func(s *compare.Side, v *time.Location) { s.Zone = v }),
 }
 
 const ownToleranceDoc = "As at the top, for this table. Setting either tolerance here replaces both there."
@@ -47,6 +53,8 @@ var tableArguments = args[compare.Table]{
 	textArg("target_where", "Used on the target instead of `where`, as written. Default: none.", func(t *compare.Table, v string) { t.TargetWhere = v }),
 	columnsArg("group_by", "Compare group by group. A group that is on one side only is a mismatch. Default: none.",
 		func(t *compare.Table, v []string) { t.GroupBy = v }),
+	newArg("target_columns", stringMapAttribute("Maps columns of the source to their names on the target, where those differ. Default: none."),
+		(*reader).nameMap, func(t *compare.Table, v map[string]string) { t.TargetColumns = v }),
 	nonNegativeArg("tolerance", ownToleranceDoc, func(t *compare.Table, v *decimal.Decimal) { t.Tolerance.Rows = v }),
 	nonNegativeArg("tolerance_percent", ownToleranceDoc, func(t *compare.Table, v *decimal.Decimal) { t.Tolerance.Percent = v }),
 }
