@@ -20,11 +20,11 @@ func (a *assertionAction) Schema(_ context.Context, _ action.SchemaRequest, resp
 }
 
 func (a *assertionAction) ValidateConfig(_ context.Context, req action.ValidateConfigRequest, resp *action.ValidateConfigResponse) {
-	resp.Diagnostics = a.validate(req.Config.Raw)
+	resp.Diagnostics = a.validate(a.Record(req.Config.Raw))
 }
 
 func (a *assertionAction) Invoke(ctx context.Context, req action.InvokeRequest, resp *action.InvokeResponse) {
-	_, resp.Diagnostics = a.once(ctx, req.Config.Raw, func(message string) {
+	_, resp.Diagnostics = a.once(ctx, a.Record(req.Config.Raw), func(message string) {
 		resp.SendProgress(action.InvokeProgressEvent{Message: message})
 	})
 }

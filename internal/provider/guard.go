@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-rowcount/internal/tfmodel"
 )
@@ -118,9 +117,9 @@ func (s *session) destroy(ctx context.Context, prior tfmodel.Record, private *pr
 }
 
 // createOrUpdateGuard records which database a new guard stands before. An edit never moves it.
-func (s *session) createOrUpdateGuard(c *tfmodel.Config, state tftypes.Value, private *privateState) (tftypes.Value, diag.Diagnostics) {
+func (s *session) createOrUpdateGuard(c *tfmodel.Config, state tfmodel.Record, private *privateState) (tfmodel.Record, diag.Diagnostics) {
 	if c.IsGuard() {
-		return c.Draft().Guarding(c.GuardedDatabase()).Value(), nil
+		return c.Draft().Guarding(c.GuardedDatabase()).Record(), nil
 	}
 	database := c.Databases[0]
 	now, err := s.locate(database.Key)
@@ -128,5 +127,5 @@ func (s *session) createOrUpdateGuard(c *tfmodel.Config, state tftypes.Value, pr
 		return state, diag.Diagnostics{errorAt("Destroy guard has no database: "+c.Name, database.At.Wrap(err))}
 	}
 	*private = privateState{Locations: []string{now.String()}}
-	return c.Draft().Guarding(now.String()).Value(), nil
+	return c.Draft().Guarding(now.String()).Record(), nil
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-rowcount/internal/gate"
 	"terraform-provider-rowcount/internal/tfmodel"
@@ -25,16 +24,16 @@ func (p *Provider) kind(name string, d *tfmodel.Definition, description string) 
 
 func (k kind) session() *session { return k.provider.session.Load() }
 
-func (k kind) validate(config tftypes.Value) diag.Diagnostics {
-	c := k.Record(config).Decode()
+func (k kind) validate(config tfmodel.Record) diag.Diagnostics {
+	c := config.Decode()
 	return append(invalid(c), k.session().configWarnings(c)...)
 }
 
 // once serves the kinds that keep nothing from one run to the next. Progress may be nil.
-func (k kind) once(ctx context.Context, config tftypes.Value, progress func(string)) (tftypes.Value, diag.Diagnostics) {
+func (k kind) once(ctx context.Context, config tfmodel.Record, progress func(string)) (tfmodel.Record, diag.Diagnostics) {
 	ctx, done := k.provider.interruptible(ctx)
 	defer done()
-	s, c := k.session(), k.Record(config).Decode()
+	s, c := k.session(), config.Decode()
 	if problems := invalid(c); problems != nil {
 		return config, problems
 	}
@@ -43,5 +42,5 @@ func (k kind) once(ctx context.Context, config tftypes.Value, progress func(stri
 	if errors.Is(result.Err, errUnknownDatabase) {
 		response = gate.Fail // there is no way to answer "unknown", and false would be taken for an answer
 	}
-	return c.Draft().With(result.Run).Value(), s.report(ctx, c, result, response, phaseFinal)
+	return c.Draft().With(result.Run).Record(), s.report(ctx, c, result, response, phaseFinal)
 }

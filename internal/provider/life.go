@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/shopspring/decimal"
 
 	"terraform-provider-rowcount/internal/gate"
@@ -18,53 +17,54 @@ import (
 type assertion struct{ kind }
 
 // refresh says nothing and never fails, because it also runs before a destroy and on arguments about to change.
-func (a assertion) refresh(ctx context.Context, state tftypes.Value, private *privateState) (tftypes.Value, diag.Diagnostics) {
+func (a assertion) refresh(ctx context.Context, state tfmodel.Record, private *privateState) (tfmodel.Record, diag.Diagnostics) {
 	ctx, done := a.provider.interruptible(ctx)
 	defer done()
-	s, c := a.session(), a.Record(state).Decode()
+	s, c := a.session(), state.Decode()
 	if c.Guard {
 		s.recordGuardLocation(c, private)
 		return state, nil
 	}
-	refreshed, diags := s.refreshResults(ctx, state, c, private)
-	noteBaseline(c.Baseline(), a.Record(refreshed).Baseline(), private)
+	refreshed, diags := s.refreshResults(ctx, c, private)
+	noteBaseline(c.Baseline(), refreshed.Baseline(), private)
 	return refreshed, diags
 }
 
-func (s *session) refreshResults(ctx context.Context, state tftypes.Value, c *tfmodel.Config, private *privateState) (tftypes.Value, diag.Diagnostics) {
+func (s *session) refreshResults(ctx context.Context, c *tfmodel.Config, private *privateState) (tfmodel.Record, diag.Diagnostics) {
 	prior := c.Record
 	if c.SkipsRecheck(prior.Status()) && s.moved(c, private) {
 		return pending(c), nil
 	}
 	s.recordLocations(c, private)
 	if c.SkipsRecheck(prior.Status()) {
-		return state, nil
+		return prior, nil
 	}
 	o := s.run(ctx, c, currentBaseline(prior))
 	switch {
 	case ctx.Err() != nil:
-		return state, interrupted(c)
+		return prior, interrupted(c)
 	case errors.Is(o.Err, errUnknownDatabase):
 		return pending(c), nil
 	}
-	refreshed := state
+	refreshed := prior
 	d := s.stateAfterRun(c, o, prior.Baseline(), prior).Keeping(prior, tfmodel.Polls)
+	changed := d.Differences(prior)
 	switch {
 	case o.Passed && prior.Status() != gate.Met && c.Wait != nil && c.Wait.NeedsSeveralPolls():
 		// One good run is not the pass that the wait asks for. The failure stays, so that the apply waits.
-	case slices.Equal(d.Differences(prior), []string{tfmodel.Summary}):
-		// The same results in other words are not worth a new version of the state.
+	case changed == nil || slices.Equal(changed, []string{tfmodel.Summary}):
+		// The same results, even in other words, are not worth a new version of the state.
 	default:
-		refreshed = d.Value()
+		refreshed = d.Record()
 	}
-	s.refreshed.put(c.Definition.Record(refreshed), o)
+	s.refreshed.put(refreshed, o)
 	return refreshed, nil
 }
 
 // pending is a state with its verdict taken out. That keeps an update planned even if the apply, which plans
 // again, finds the data in order.
-func pending(state *tfmodel.Config) tftypes.Value {
-	return state.Draft().KeepingLastGood(state.Record).WithBaseline(state.Baseline()).Value()
+func pending(state *tfmodel.Config) tfmodel.Record {
+	return state.Draft().KeepingLastGood(state.Record).WithBaseline(state.Baseline()).Record()
 }
 
 // stateAfterRun moves the baseline if the run passed. Rows that must outlast a failure come from lastGood.
@@ -80,10 +80,10 @@ func (s *session) stateAfterRun(c *tfmodel.Config, o outcome, baseline *decimal.
 }
 
 // plan only ever warns, a destroy guard aside: a destroy starts with an ordinary plan.
-func (a assertion) plan(ctx context.Context, state, config tftypes.Value, private *privateState) (planned tftypes.Value, replace bool, diags diag.Diagnostics) {
+func (a assertion) plan(ctx context.Context, prior, config tfmodel.Record, private *privateState) (planned tfmodel.Record, replace bool, diags diag.Diagnostics) {
 	ctx, done := a.provider.interruptible(ctx)
 	defer done()
-	s, prior, c := a.session(), a.Record(state), a.Record(config).Decode()
+	s, c := a.session(), config.Decode()
 	replace, diags = s.planGuard(ctx, prior, c, private)
 	switch {
 	case !c.Exists() || diags.HasError():
@@ -91,19 +91,18 @@ func (a assertion) plan(ctx context.Context, state, config tftypes.Value, privat
 	case len(c.Errors) > 0:
 		return config, replace, invalid(c)
 	case c.Guard && replace:
-		return c.Draft().Guarding("").Value(), true, diags
+		return c.Draft().Guarding("").Record(), true, diags
 	case c.Guard:
-		return c.Draft().Guarding(prior.GuardedDatabase()).Value(), false, diags
+		return c.Draft().Guarding(prior.GuardedDatabase()).Record(), false, diags
 	case !c.Known:
-		return c.Draft().Unknown().Value(), replace, diags
+		return c.Draft().Unknown().Record(), replace, diags
 	}
-	planned, preview := s.planResults(ctx, state, c, private)
+	planned, preview := s.planResults(ctx, prior, c, private)
 	return planned, replace, append(diags, preview...)
 }
 
 // planResults runs an assertion whose arguments are known, unless the refresh just did.
-func (s *session) planResults(ctx context.Context, state tftypes.Value, c *tfmodel.Config, private *privateState) (tftypes.Value, diag.Diagnostics) {
-	prior := c.Definition.Record(state)
+func (s *session) planResults(ctx context.Context, prior tfmodel.Record, c *tfmodel.Config, private *privateState) (tfmodel.Record, diag.Diagnostics) {
 	situation := gate.Situation{Prior: prior.Status(), PriorPolicy: c.Policy, Edited: c.Edited(prior), Overridden: s.overridden(c)}
 	switch {
 	case situation.Edited:
@@ -111,7 +110,7 @@ func (s *session) planResults(ctx context.Context, state tftypes.Value, c *tfmod
 	case c.SkipsRecheck(situation.Prior) && s.moved(c, private):
 		situation.Edited = true
 	case c.SkipsRecheck(situation.Prior):
-		return state, nil
+		return prior, nil
 	}
 	o, refreshed := s.refreshed.take(prior)
 	switch {
@@ -121,48 +120,48 @@ func (s *session) planResults(ctx context.Context, state tftypes.Value, c *tfmod
 		o = s.run(ctx, c, currentBaseline(prior))
 	}
 	if errors.Is(o.Err, errUnknownDatabase) {
-		return c.Draft().Unknown().Value(), nil
+		return c.Draft().Unknown().Record(), nil
 	}
 	situation.Now = o.Status()
 	diags := s.report(ctx, c, o, c.Response(situation.Now), phasePreview)
 	switch c.Plan(situation) {
 	case gate.NoChange:
-		return state, diags
+		return prior, diags
 	case gate.KnownAtPlan:
 		return knownAtPlan(c, o), diags
 	case gate.LastGood:
-		return c.Draft().Unknown().KeepingLastGood(prior).Value(), diags
+		return c.Draft().Unknown().KeepingLastGood(prior).Record(), diags
 	default:
-		return c.Draft().Unknown().Value(), diags
+		return c.Draft().Unknown().Record(), diags
 	}
 }
 
-func knownAtPlan(c *tfmodel.Config, o outcome) tftypes.Value {
+func knownAtPlan(c *tfmodel.Config, o outcome) tfmodel.Record {
 	d := c.Draft().With(o.Run).Unknown(tfmodel.BaselineCount, tfmodel.Polls)
 	// The summary may come to tell of a wait, or of another baseline. And under every_apply something must be
 	// unknown, because a plan in which nothing differs from the state is no update.
 	if c.Wait != nil || c.UsesBaseline() || c.Recheck == gate.EveryApply {
 		d = d.Unknown(tfmodel.Summary)
 	}
-	return d.Value()
+	return d.Record()
 }
 
 // apply creates, updates or, with a null plan, destroys.
-func (a assertion) apply(ctx context.Context, state, plan tftypes.Value, private *privateState) (tftypes.Value, diag.Diagnostics) {
+func (a assertion) apply(ctx context.Context, prior, plan tfmodel.Record, private *privateState) (tfmodel.Record, diag.Diagnostics) {
 	ctx, done := a.provider.interruptible(ctx)
 	defer done()
-	s, prior := a.session(), a.Record(state)
+	s := a.session()
 	private.ReplacedGuard = ""
-	if plan.IsNull() {
+	if !plan.Exists() {
 		diags := s.destroy(ctx, prior, private)
 		if diags.HasError() {
-			return state, diags
+			return prior, diags
 		}
 		return plan, diags
 	}
-	c := a.Record(plan).Decode()
+	c := plan.Decode()
 	if c.Guard {
-		return s.createOrUpdateGuard(c, state, private)
+		return s.createOrUpdateGuard(c, prior, private)
 	}
 	baselines := baselinesToMeet(c, prior, private)
 	o := s.wait(ctx, c, baselines, nil)
@@ -175,12 +174,12 @@ func (a assertion) apply(ctx context.Context, state, plan tftypes.Value, private
 		return prior.WithBaseline(baseline), diags
 	}
 	if diags.HasError() {
-		return s.stateAfterRun(c, o, baseline, prior).Value(), diags
+		return s.stateAfterRun(c, o, baseline, prior).Record(), diags
 	}
 	d := s.stateAfterRun(c, o, baseline, c.Record)
 	if changed := d.Differences(c.Record); changed != nil {
 		return prior.WithBaseline(baseline), append(diags, changedSincePlan(c, changed))
 	}
 	s.recordLocations(c, private)
-	return d.Value(), diags
+	return d.Record(), diags
 }

@@ -15,9 +15,9 @@ import (
 func decoded(t *testing.T, json string) *tfmodel.Config {
 	t.Helper()
 	definition := tfmodel.Check(tfmodel.Resource)
-	value, err := definition.ReadState([]byte(json))
+	rec, err := definition.ReadState([]byte(json))
 	require.NoError(t, err)
-	return definition.Record(value).Decode()
+	return rec.Decode()
 }
 
 func TestEachGateHasATitleOfItsOwn(t *testing.T) {

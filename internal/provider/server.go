@@ -51,7 +51,7 @@ func (s server) ValidateEphemeralResourceConfig(_ context.Context, req *tfprotov
 }
 
 func validateOnWire(k kind, wire *tfprotov6.DynamicValue) ([]*tfprotov6.Diagnostic, error) {
-	config, err := wire.Unmarshal(k.Type)
+	config, err := k.Unmarshal(wire)
 	if err != nil {
 		return nil, err
 	}
@@ -75,16 +75,16 @@ func (s server) OpenEphemeralResource(ctx context.Context, req *tfprotov6.OpenEp
 }
 
 func readOnWire(ctx context.Context, k kind, given *tfprotov6.DynamicValue) (*tfprotov6.DynamicValue, []*tfprotov6.Diagnostic, error) {
-	config, err := given.Unmarshal(k.Type)
+	config, err := k.Unmarshal(given)
 	if err != nil {
 		return nil, nil, err
 	}
 	result, diags := k.once(ctx, config, nil)
-	wire, err := tfprotov6.NewDynamicValue(k.Type, result)
+	wire, err := result.Marshal()
 	if err != nil {
 		return nil, nil, err
 	}
-	return &wire, onWire(diags), nil
+	return wire, onWire(diags), nil
 }
 
 func (s server) UpgradeResourceState(_ context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
@@ -96,45 +96,45 @@ func (s server) UpgradeResourceState(_ context.Context, req *tfprotov6.UpgradeRe
 	if err != nil {
 		return nil, err
 	}
-	if record := a.Record(state); record.IsGuard() {
-		a.session().guards.add(record)
+	if state.IsGuard() {
+		a.session().guards.add(state)
 	}
-	wire, err := tfprotov6.NewDynamicValue(a.Type, state)
+	wire, err := state.Marshal()
 	if err != nil {
 		return nil, err
 	}
-	return &tfprotov6.UpgradeResourceStateResponse{UpgradedState: &wire}, nil
+	return &tfprotov6.UpgradeResourceStateResponse{UpgradedState: wire}, nil
 }
 
 func (s server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
 	a := s.provider.resources[req.TypeName]
-	prior, priorErr := req.CurrentState.Unmarshal(a.Type)
+	prior, priorErr := a.Unmarshal(req.CurrentState)
 	private, privateErr := readPrivate(req.Private)
 	if err := errors.Join(priorErr, privateErr); err != nil {
 		return nil, err
 	}
 	state, diags := a.refresh(ctx, prior, private)
-	wire, err := tfprotov6.NewDynamicValue(a.Type, state)
+	wire, err := state.Marshal()
 	if err != nil {
 		return nil, err
 	}
-	return &tfprotov6.ReadResourceResponse{NewState: &wire, Private: private.bytes(), Diagnostics: onWire(diags)}, nil
+	return &tfprotov6.ReadResourceResponse{NewState: wire, Private: private.bytes(), Diagnostics: onWire(diags)}, nil
 }
 
 func (s server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
 	a := s.provider.resources[req.TypeName]
-	prior, priorErr := req.PriorState.Unmarshal(a.Type)
-	config, configErr := req.Config.Unmarshal(a.Type)
+	prior, priorErr := a.Unmarshal(req.PriorState)
+	config, configErr := a.Unmarshal(req.Config)
 	private, privateErr := readPrivate(req.PriorPrivate)
 	if err := errors.Join(priorErr, configErr, privateErr); err != nil {
 		return nil, err
 	}
 	plan, replace, diags := a.plan(ctx, prior, config, private)
-	wire, err := tfprotov6.NewDynamicValue(a.Type, plan)
+	wire, err := plan.Marshal()
 	if err != nil {
 		return nil, err
 	}
-	resp := &tfprotov6.PlanResourceChangeResponse{PlannedState: &wire, PlannedPrivate: private.bytes(), Diagnostics: onWire(diags)}
+	resp := &tfprotov6.PlanResourceChangeResponse{PlannedState: wire, PlannedPrivate: private.bytes(), Diagnostics: onWire(diags)}
 	if replace {
 		resp.RequiresReplace = []*tftypes.AttributePath{tftypes.NewAttributePath().WithAttributeName("triggers")}
 	}
@@ -143,18 +143,18 @@ func (s server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResou
 
 func (s server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
 	a := s.provider.resources[req.TypeName]
-	prior, priorErr := req.PriorState.Unmarshal(a.Type)
-	plan, planErr := req.PlannedState.Unmarshal(a.Type)
+	prior, priorErr := a.Unmarshal(req.PriorState)
+	plan, planErr := a.Unmarshal(req.PlannedState)
 	private, privateErr := readPrivate(req.PlannedPrivate)
 	if err := errors.Join(priorErr, planErr, privateErr); err != nil {
 		return nil, err
 	}
 	state, diags := a.apply(ctx, prior, plan, private)
-	wire, err := tfprotov6.NewDynamicValue(a.Type, state)
+	wire, err := state.Marshal()
 	if err != nil {
 		return nil, err
 	}
-	return &tfprotov6.ApplyResourceChangeResponse{NewState: &wire, Private: private.bytes(), Diagnostics: onWire(diags)}, nil
+	return &tfprotov6.ApplyResourceChangeResponse{NewState: wire, Private: private.bytes(), Diagnostics: onWire(diags)}, nil
 }
 
 // CloseEphemeralResource has nothing to close: a check holds no connection of its own.

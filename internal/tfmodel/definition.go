@@ -78,20 +78,20 @@ func rawType(t attr.Type) tftypes.Type { return t.TerraformType(context.Backgrou
 
 // ReadState reads the JSON of a state that any version wrote. Attributes that were added since are null, and
 // repeated blocks that were added since are empty, as they are in a configuration that does not write them.
-func (d *Definition) ReadState(state []byte) (tftypes.Value, error) {
+func (d *Definition) ReadState(state []byte) (Record, error) {
 	var stored map[string]json.RawMessage
 	if err := json.Unmarshal(state, &stored); err != nil {
-		return tftypes.Value{}, fmt.Errorf("reading state: %w", err)
+		return Record{}, fmt.Errorf("reading state: %w", err)
 	}
 	values := make(Object, len(d.Type.AttributeTypes))
 	for name, t := range d.Type.AttributeTypes {
 		value, err := d.readAttribute(name, t, stored[name])
 		if err != nil {
-			return tftypes.Value{}, fmt.Errorf("reading %s from state: %w", name, err)
+			return Record{}, fmt.Errorf("reading %s from state: %w", name, err)
 		}
 		values[name] = value
 	}
-	return tftypes.NewValue(d.Type, values), nil
+	return Record{Definition: d, values: values}, nil
 }
 
 // readAttribute spares null, which most attributes are, the SDK's slow decoder.

@@ -25,8 +25,8 @@ func (c *Config) Draft() Draft {
 	return d
 }
 
-// Value is the finished object.
-func (d Draft) Value() tftypes.Value { return tftypes.NewValue(d.config.Type, d.values) }
+// Record is the finished plan or state. The draft must not be changed after this.
+func (d Draft) Record() Record { return Record{Definition: d.config.Definition, values: d.values} }
 
 // With sets the results of a run.
 func (d Draft) With(run Run) Draft {

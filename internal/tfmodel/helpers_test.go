@@ -12,9 +12,9 @@ var unknown = tftypes.NewValue(tftypes.String, tftypes.UnknownValue)
 // record is a configuration or state, written as the JSON of a state.
 func record(t *testing.T, d *Definition, json string) Record {
 	t.Helper()
-	value, err := d.ReadState([]byte(json))
+	rec, err := d.ReadState([]byte(json))
 	require.NoError(t, err)
-	return d.Record(value)
+	return rec
 }
 
 func assertion(t *testing.T, json string) *Config {

@@ -5,20 +5,25 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/shopspring/decimal"
 
 	"terraform-provider-rowcount/internal/gate"
 )
 
-// Record is a configuration, plan or state as Terraform sent it, or the absence of one.
+// Record is a configuration, plan or state, or the absence of one. It never changes.
 type Record struct {
 	*Definition
 	values Object
+	// wire is the record as Terraform sent it, or nil.
+	wire *tfprotov6.DynamicValue
 }
 
 // Record opens a value of the definition's type, which may be null.
-func (d *Definition) Record(raw tftypes.Value) Record { return Record{d, Fields(raw)} }
+func (d *Definition) Record(raw tftypes.Value) Record {
+	return Record{Definition: d, values: Fields(raw)}
+}
 
 // Exists is false for the state before a create, and for the plan of a destroy.
 func (rec Record) Exists() bool { return rec.values != nil }
@@ -45,11 +50,11 @@ func (rec Record) Baseline() *decimal.Decimal {
 }
 
 // WithBaseline is the same state with another baseline_count, unless that is nil.
-func (rec Record) WithBaseline(baseline *decimal.Decimal) tftypes.Value {
+func (rec Record) WithBaseline(baseline *decimal.Decimal) Record {
 	if !rec.Exists() {
-		return null(rec.Type)
+		return rec
 	}
-	return Draft{&Config{Record: rec}, maps.Clone(rec.values)}.WithBaseline(baseline).Value()
+	return Draft{&Config{Record: rec}, maps.Clone(rec.values)}.WithBaseline(baseline).Record()
 }
 
 // GuardedDatabase is guarded_database in a state or plan. It is "" for anything but a destroy guard.
