@@ -42,6 +42,7 @@ type Definition struct {
 	results       []result
 	// decode reads the arguments that are the check's or the comparison's own.
 	decode func(*reader, *Config)
+	recent recordCache
 }
 
 // Check defines a check in one of its four forms.

@@ -7,12 +7,16 @@ import (
 
 // Unmarshal opens a configuration, plan or state that Terraform sent.
 func (d *Definition) Unmarshal(wire *tfprotov6.DynamicValue) (Record, error) {
+	if rec, found := d.recent.get(wire.MsgPack); found {
+		return rec, nil
+	}
 	raw, err := wire.Unmarshal(d.Type)
 	if err != nil {
 		return Record{}, err
 	}
 	rec := d.Record(raw)
 	rec.wire = wire
+	d.recent.put(rec)
 	return rec, nil
 }
 
