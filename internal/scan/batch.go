@@ -12,7 +12,6 @@ import (
 type batch struct {
 	members    []*member
 	aggregates int
-	lastJoin   time.Time
 	waiting    int
 	cancel     context.CancelFunc
 	ended      chan struct{}
@@ -44,7 +43,6 @@ func (s *Sharer) join(ctx context.Context, t *table, r Request, cost engine.Cost
 	m := &member{Request: r, cost: cost, batch: b, answer: make(chan answer, 1)}
 	b.members = append(b.members, m)
 	b.aggregates += len(r.Aggregates)
-	b.lastJoin = time.Now()
 	b.waiting++
 	return m
 }
@@ -103,7 +101,7 @@ func (s *Sharer) gather(t *table, b *batch) {
 	for closed := false; !closed; {
 		time.Sleep(gatherTick)
 		s.locked(func() {
-			quiet := t.planning == 0 && time.Since(b.lastJoin) >= s.batching.Window
+			quiet := t.planning == 0 && min(time.Since(start), time.Since(t.lastArrival)) >= s.batching.Window
 			closed = quiet || s.isFull(b) || b.waiting == 0 || time.Since(start) >= s.batching.MaxWait
 			if closed && t.open == b {
 				t.open = nil

@@ -42,7 +42,8 @@ type Request struct {
 
 // Batching says when a batch starts.
 type Batching struct {
-	// Window is how long a batch waits for one more request, and MaxWait how long it waits in all.
+	// Window is how long a batch waits after it opens, and after each request arrives, for one more. MaxWait is how
+	// long it waits in all.
 	Window, MaxWait time.Duration
 	// MaxAggregates starts a batch at once.
 	MaxAggregates int
@@ -77,6 +78,7 @@ type table struct {
 	costly      bool
 	cheap       map[string]bool // by pattern
 	inFlight    int
+	lastArrival time.Time     // of a request that may join a batch
 	planning    int           // requests whose plan is being fetched; an open batch waits for them
 	batchOpened chan struct{} // closed when the table is found to be costly
 	open        *batch
@@ -94,6 +96,9 @@ func (s *Sharer) Aggregate(ctx context.Context, r Request) ([]engine.Value, erro
 	cheap := t.small || t.cheap[r.Pattern] || len(r.Aggregates) >= s.batching.MaxAggregates
 	first := t.inFlight == 0 && !t.costly && s.batching.MaxRestartAge > 0
 	t.inFlight++
+	if !cheap {
+		t.lastArrival = time.Now()
+	}
 	s.mu.Unlock()
 	defer s.locked(func() { t.inFlight-- })
 
