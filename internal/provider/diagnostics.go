@@ -41,17 +41,25 @@ func (s *session) failure(c *tfmodel.Config, v gate.Verdict, response gate.Respo
 	return placed(diag.NewWarningDiagnostic(title, detail), v.Err)
 }
 
-// partWarnings tell of the parts that are not met and only warn.
+// mostDiagnostics limits those of one kind about one gate, because Terraform parses the whole file again to print
+// each: 2,000 would take it minutes.
+const mostDiagnostics = 20
+
+// partWarnings tell of the parts that are not met and only warn. Those past mostDiagnostics share a warning.
 func (s *session) partWarnings(c *tfmodel.Config, parts []gate.Part) (diags diag.Diagnostics) {
-	var name string
+	var rest []string
 	for _, part := range parts {
-		if part.Passed || part.Response != gate.Warn {
-			continue
+		switch {
+		case part.Passed || part.Response != gate.Warn:
+		case len(diags) < mostDiagnostics:
+			title := "Rule not met: " + s.titles.nameOf(c) + ": " + part.Name
+			diags = append(diags, diag.NewWarningDiagnostic(title, paragraphs(c.Message, sentence(part.Summary), part.Evidence)))
+		default:
+			rest = append(rest, paragraphs(sentence(part.Summary), part.Evidence))
 		}
-		if name == "" {
-			name = s.titles.nameOf(c)
-		}
-		diags = append(diags, diag.NewWarningDiagnostic("Rule not met: "+name+": "+part.Name, paragraphs(c.Message, sentence(part.Summary), part.Evidence)))
+	}
+	if rest != nil {
+		diags.AddWarning(report.Count(int64(len(rest)), "more rule")+" not met: "+s.titles.nameOf(c), paragraphs(c.Message, paragraphs(rest...)))
 	}
 	return diags
 }
@@ -138,8 +146,13 @@ func interrupted(c *tfmodel.Config) diag.Diagnostics {
 }
 
 func invalid(c *tfmodel.Config) (diags diag.Diagnostics) {
-	for _, err := range c.Errors {
-		diags = append(diags, errorAt(strings.TrimSuffix("Invalid "+strings.ToLower(c.Noun)+": "+c.Name, ": "), err))
+	title := strings.TrimSuffix("Invalid "+strings.ToLower(c.Noun)+": "+c.Name, ": ")
+	for i, err := range c.Errors {
+		if i == mostDiagnostics {
+			diags.AddError(title, fmt.Sprintf("Only the first %d of its %d errors are shown. Correct those to see the others.", i, len(c.Errors)))
+			break
+		}
+		diags = append(diags, errorAt(title, err))
 	}
 	return diags
 }

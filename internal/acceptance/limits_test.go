@@ -1,0 +1,36 @@
+package acceptance
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"terraform-provider-rowcount/internal/clitest"
+	"terraform-provider-rowcount/internal/testdb"
+)
+
+// checkWithBlocks is a data source on a table t, with n blocks from a format that takes their number.
+func checkWithBlocks(t *testing.T, db *testdb.DB, n int, format string) *clitest.Project {
+	t.Helper()
+	var blocks strings.Builder
+	for i := range n {
+		fmt.Fprintf(&blocks, format+"\n", i)
+	}
+	return clitest.New(t, db).Config("data \"rowcount_check\" \"c\" {\n table = \"t\"\n%s}", blocks.String())
+}
+
+func TestManyRulesThatWarnAreAllToldInFewWarnings(t *testing.T) {
+	db := inSQLite(t)
+	db.Fill("t", 1)
+	r := checkWithBlocks(t, db, 100, "rule {\n name = \"r%d\"\n holds = \"id < 0\"\n on_unmet = \"warn\"\n}").Plan().OK()
+	warnings := r.Diagnostics("Warning")
+	assert.Len(t, warnings, 1+20+1, "the development override, twenty rules and the rest")
+	r.Says("Rule not met: t: r19 ", "80 more rules not met: t .*r20.*r99")
+}
+
+func TestOnlyTheFirstOfManyErrorsAreShown(t *testing.T) {
+	r := checkWithBlocks(t, inSQLite(t), 100, "rule { name = \"r%d\" }").Run("validate").Fails("Only the first 20 of its 100 errors are shown")
+	assert.Len(t, r.Diagnostics("Error"), 20+1)
+}
