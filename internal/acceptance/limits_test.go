@@ -34,3 +34,26 @@ func TestOnlyTheFirstOfManyErrorsAreShown(t *testing.T) {
 	r := checkWithBlocks(t, inSQLite(t), 100, "rule { name = \"r%d\" }").Run("validate").Fails("Only the first 20 of its 100 errors are shown")
 	assert.Len(t, r.Diagnostics("Error"), 20+1)
 }
+
+func TestALargeReportIsWholeHoweverThePlanEnds(t *testing.T) {
+	db := inSQLite(t)
+	db.Fill("t", 1)
+	const config = `
+		provider "rowcount" { report_dir = "reports" }
+		data "rowcount_check" "many" {
+			count = 1000
+			name  = "one name"
+			table = "t"
+			where = "id > -${count.index}"
+		}
+		data "rowcount_check" "last" {
+			table    = "t"
+			at_least = length(data.rowcount_check.many) > 0 ? %d : 0
+			on_unmet = "fail"
+		}`
+	p := clitest.New(t, db)
+	p.Config(config, 1).Plan().OK()
+	assert.Equal(t, []string{"1001/0/0"}, reports(t, p))
+	p.Config(config, 2).Plan().Fails("t has 1 row")
+	assert.Equal(t, []string{"1001/1/0"}, reports(t, p))
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"sync"
 
 	"terraform-provider-rowcount/internal/connect"
@@ -42,6 +43,11 @@ func newSession(settings tfmodel.Provider, application string) (*session, error)
 }
 
 func (s *session) close() {
+	if s.junit != nil {
+		if err := s.junit.Flush(); err != nil {
+			fmt.Fprintln(os.Stderr, "[ERROR] report not written:", err) // no call is left to answer with a diagnostic
+		}
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, db := range s.open {

@@ -39,7 +39,8 @@ type Finding struct {
 	Text    string `xml:",chardata"`
 }
 
-// JUnit is one report file. It is whole after every Add, because Terraform may kill the process at any time.
+// JUnit is one report file. Because the process may be killed at any time, the file is replaced whole, and after
+// every Add while it is small. A large one waits until it has grown by a tenth, for writeDelay, or for Flush.
 type JUnit struct {
 	path string
 
@@ -47,11 +48,21 @@ type JUnit struct {
 	tests []*encodedTest
 	// provisional holds indexes into tests, by key.
 	provisional map[string][]int
-	version     int
+	// added counts the cases that were ever added, and so numbers the versions of the report.
+	added int
+	// requested is the last version for which a write was started.
+	requested int
+	delayed   *time.Timer
 
 	writing sync.Mutex
 	written int
 }
+
+const (
+	// smallReport is the most cases that are worth writing again for each test.
+	smallReport = 100
+	writeDelay  = 500 * time.Millisecond
+)
 
 // NewJUnit makes the folder. The file appears with the first test.
 func NewJUnit(dir string) (*JUnit, error) {
@@ -62,17 +73,20 @@ func NewJUnit(dir string) (*JUnit, error) {
 	return &JUnit{path: filepath.Join(dir, name), provisional: map[string][]int{}}, nil
 }
 
-// Add records a test, and writes the file.
+// Add records a test, and writes the file if that is due.
 func (j *JUnit) Add(t Test) error {
 	encoded, err := encodeTest(t)
 	if err != nil {
 		return err
 	}
-	return j.save(j.insert(encoded))
+	if due := j.insert(encoded); due {
+		return j.Flush()
+	}
+	return nil
 }
 
-// insert gives the first version of the report that holds the test.
-func (j *JUnit) insert(t *encodedTest) int {
+// insert reports whether the file must be written now. If not, it sees to it that it is written soon.
+func (j *JUnit) insert(t *encodedTest) (due bool) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	switch earlier := j.provisional[t.Key]; {
@@ -85,20 +99,25 @@ func (j *JUnit) insert(t *encodedTest) int {
 	default:
 		j.tests = append(j.tests, t)
 	}
-	j.version++
-	return j.version
+	j.added += len(t.Cases)
+	if j.added <= smallReport || j.added-j.requested >= j.added/10 {
+		j.requested = j.added
+		return true
+	}
+	if j.delayed == nil {
+		j.delayed = time.AfterFunc(writeDelay, func() { _ = j.Flush() }) // the next Flush tries again
+	}
+	return false
 }
 
-// save lets one write serve all the tests that were added while the last was under way.
-func (j *JUnit) save(version int) error {
+// Flush writes the tests that the file does not hold yet.
+func (j *JUnit) Flush() error {
 	j.writing.Lock()
 	defer j.writing.Unlock()
-	if j.written >= version {
+	tests, version := j.snapshot()
+	if version == j.written {
 		return nil
 	}
-	j.mu.Lock()
-	tests, version := slices.Clone(j.tests), j.version
-	j.mu.Unlock()
 	if err := os.WriteFile(j.path+".tmp", document(tests), 0o666); err != nil {
 		return err
 	}
@@ -107,4 +126,15 @@ func (j *JUnit) save(version int) error {
 	}
 	j.written = version
 	return nil
+}
+
+// snapshot gives what to write, and calls off the delayed write.
+func (j *JUnit) snapshot() (tests []*encodedTest, version int) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.delayed != nil {
+		j.delayed.Stop()
+		j.delayed = nil
+	}
+	return slices.Clone(j.tests), j.added
 }

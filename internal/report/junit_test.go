@@ -4,7 +4,9 @@ import (
 	"encoding/xml"
 	"os"
 	"slices"
+	"strconv"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -28,6 +30,11 @@ func written(t *testing.T, tests ...Test) writtenSuite {
 	for _, test := range tests {
 		require.NoError(t, j.Add(test))
 	}
+	return suiteOf(t, j)
+}
+
+func suiteOf(t *testing.T, j *JUnit) writtenSuite {
+	t.Helper()
 	content, err := os.ReadFile(j.path)
 	require.NoError(t, err)
 	var suites struct {
@@ -63,4 +70,23 @@ func TestAFinalTestReplacesAProvisionalOneWithAllItsParts(t *testing.T) {
 	assert.Equal(t, 1, suite.Skipped)
 	assert.Equal(t, "2.000", suite.Time)
 	assert.Equal(t, "t: not_null(id)", suite.Cases[1].Name)
+}
+
+func TestALargeReportLagsByLessThanATenthAndCatchesUpByItself(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		j, err := NewJUnit(t.TempDir())
+		require.NoError(t, err)
+		for i := range 1000 {
+			require.NoError(t, j.Add(passing("t", "", strconv.Itoa(i))))
+		}
+		assert.InDelta(t, 950, suiteOf(t, j).Tests, 49)
+
+		time.Sleep(writeDelay) // on synctest's clock
+		synctest.Wait()
+		assert.Equal(t, 1000, suiteOf(t, j).Tests)
+
+		require.NoError(t, j.Add(passing("t", "", "last")))
+		require.NoError(t, j.Flush())
+		assert.Equal(t, 1001, suiteOf(t, j).Tests)
+	})
 }
