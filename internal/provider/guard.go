@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
@@ -52,10 +53,11 @@ func (s *session) checkPredecessors(ctx context.Context, c *tfmodel.Config, priv
 		return nil
 	}
 	noPrivate := &privateState{}
-	for _, candidate := range s.guards.unseen() {
+	candidates, deadline := s.guards.unseen(), time.Now().Add(planFollowsRead)
+	for _, candidate := range candidates {
 		old := candidate.state.Decode()
 		related := c.MayCountTheSame(old.Record) || s.stillGuards(old, old.Record, noPrivate) != nil
-		if related && candidate.staysUnseen(ctx) {
+		if related && candidate.staysUnseen(ctx, deadline) {
 			diags.Append(s.checkGuard(ctx, old, noPrivate, phasePlan)...)
 		}
 	}

@@ -85,13 +85,11 @@ func (g *registeredGuard) isSeen() bool {
 }
 
 // staysUnseen tells a tainted guard from one that Terraform is about to plan in parallel.
-func (g *registeredGuard) staysUnseen(ctx context.Context) bool {
+func (g *registeredGuard) staysUnseen(ctx context.Context, until time.Time) bool {
 	select {
 	case <-g.seen:
-		return false
 	case <-ctx.Done():
-		return true
-	case <-time.After(planFollowsRead):
-		return true
+	case <-time.After(time.Until(until)):
 	}
+	return !g.isSeen()
 }
