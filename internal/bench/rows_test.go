@@ -18,10 +18,14 @@ func BenchmarkRows(b *testing.B) {
 			query := fmt.Sprintf("data \"sql_query\" \"c\" {\n count = 1\n query = %q\n}\n", sql)
 			return peer(b, db, db.Address, peerTuned, query+answering("[for c in data.sql_query.c : c.result[length(c.result) - 1].id]"))
 		}
-		const all, one = "select * from wide order by id", "select * from wide order by id limit 1"
-		t := medians(b, ourRows(all), ourRows(one), peerRows(all), peerRows(one))
-		net, tuned := t[0].less(t[1]), t[2].less(t[3])
-		requireSameAnswer(b, "10000", net, tuned)
-		results.add(b, "10,000 rows of 10 columns", t[0].String(), net.String(), tuned.against(net))
+		measure := func(work, sql string) {
+			t := medians(b, ourRows(sql), ourRows(sql+" limit 1"), peerRows(sql), peerRows(sql+" limit 1"))
+			net, tuned := t[0].less(t[1]), t[2].less(t[3])
+			requireSameAnswer(b, "10000", net, tuned)
+			results.add(b, work, t[0].String(), net.String(), tuned.against(net))
+		}
+		measure("10,000 rows of 10 columns", "select * from wide order by id")
+		// The peer gives decimals as text. We give numbers, which take Terraform much longer to write into a plan.
+		measure("the same, with the decimal as text", "select id, kind, concat(amount, '') as amount, note, a, b, c, d, e, f from wide order by id")
 	})
 }

@@ -17,11 +17,15 @@ func scanStatements(db *testdb.DB, table string, conditions []string, further ..
 		counter = "count(case when %s then 1 end)"
 	}
 	list := strings.Join(slices.Concat(formatEach(counter, broken), further), ", ")
-	return []string{
+	statements := []string{
 		fmt.Sprintf("select count(*), %s from %s", list, table),
 		// Clean rows are dropped sooner in WHERE than in the aggregates, at the price of counting the rows apart.
 		fmt.Sprintf("select (select count(*) from %s), %s from %[1]s where %[3]s", table, list, strings.Join(broken, " or ")),
 	}
+	if db.Engine == testdb.Postgres && db.AtLeast(11) {
+		return formatEach("set jit = off; %s", statements) // compiling them costs more than it saves
+	}
+	return statements
 }
 
 // mixedSuite is a table's usual tests: eight of not_null, three of one_of, six of holds, two of unique and one of
