@@ -16,8 +16,8 @@ type Dialect interface {
 
 	// Placeholder stands for the nth bound value, counting from 1.
 	Placeholder(n int, v Value) string
-	// Limit makes a SELECT return at most n rows.
-	Limit(query SQL, n int64) SQL
+	// Limit makes a SELECT return at most n rows, after it has skipped some.
+	Limit(query SQL, n, skipped int64) SQL
 	// CountIf is an aggregate that counts the rows for which a condition is true.
 	CountIf(condition SQL) SQL
 	// NotTrue holds where a condition, which is in parentheses, is false or NULL.

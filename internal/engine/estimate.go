@@ -8,7 +8,7 @@ func UnlessFalseZero(ctx context.Context, run Runner, table string, estimate Val
 	if estimate != Int(0) {
 		return estimate, nil
 	}
-	row, err := Single(ctx, run, WithLimit(Raw("SELECT 1 FROM "+table), 1))
+	row, err := Single(ctx, run, WithLimit(Raw("SELECT 1 FROM "+table), 1, 0))
 	if err != nil || row.Kind != Null {
 		return Value{}, err
 	}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -73,7 +74,12 @@ func (s SQL) Values() []Value {
 }
 
 // WithLimit adds the LIMIT clause that most engines have.
-func WithLimit(query SQL, n int64) SQL { return Concat(query, Raw(" LIMIT "+strconv.FormatInt(n, 10))) }
+func WithLimit(query SQL, n, skipped int64) SQL {
+	if skipped == 0 {
+		return Concat(query, Raw(fmt.Sprintf(" LIMIT %d", n)))
+	}
+	return Concat(query, Raw(fmt.Sprintf(" LIMIT %d OFFSET %d", n, skipped)))
+}
 
 // Render gives the statement and its arguments.
 func Render(d Dialect, s SQL) (string, []Value) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"terraform-provider-rowcount/internal/catalog"
 	"terraform-provider-rowcount/internal/engine"
@@ -32,6 +33,15 @@ type Column struct {
 	SQL engine.SQL
 }
 
+// Operands are columns as one side of a comparison, whose timestamps without a zone are in the given one.
+func Operands(columns []Column, zone *time.Location) []engine.Operand {
+	operands := make([]engine.Operand, len(columns))
+	for i, column := range columns {
+		operands[i] = engine.Operand{Column: column.Column, Zone: zone}
+	}
+	return operands
+}
+
 // Described knows the relation's columns.
 func (r *Relation) Described(ctx context.Context) (*Relation, error) {
 	if r.columns != nil {
@@ -50,11 +60,11 @@ func (r *Relation) describe(ctx context.Context) ([]engine.Column, error) {
 	if describer, ok := r.dialect.(engine.Describer); ok && r.isTable() {
 		return describer.Describe(ctx, r.Runner(), r.path)
 	}
-	empty, err := r.Runner()(ctx, r.dialect.Limit(engine.Format("SELECT * FROM %s", r.from(false)), 0))
+	empty, err := r.Runner()(ctx, r.dialect.Limit(engine.Format("SELECT * FROM %s", r.from(false)), 0, 0))
 	// A query whose columns share a name cannot be a subquery everywhere, but it may take a LIMIT itself.
 	endsInClause := slices.ContainsFunc([]string{"limit", "offset", "fetch", "for", "lock"}, func(word string) bool { return r.query.Text.HasClause(word) })
 	if engine.FaultOf(err) == engine.DuplicateColumn && !r.isTable() && !endsInClause {
-		empty, err = r.Runner()(ctx, r.dialect.Limit(r.query.SQL, 0))
+		empty, err = r.Runner()(ctx, r.dialect.Limit(r.query.SQL, 0, 0))
 	}
 	if err != nil {
 		return nil, err

@@ -88,12 +88,14 @@ type Selection struct {
 	GroupBy []engine.SQL
 	Having  engine.SQL
 	OrderBy engine.SQL
-	// Limit is 0 for none.
-	Limit int64
+	// Limit is 0 for none. Offset needs one.
+	Limit, Offset int64
 	// KeepOrder keeps the ORDER BY of a user's query.
 	KeepOrder bool
 	// StableOrder asks for the same order each time, at some cost in speed.
 	StableOrder bool
+	// HasReals says that a column holds 32-bit floats. MySQL would else run the statement twice to read them exactly.
+	HasReals bool
 }
 
 var allColumns = []engine.SQL{engine.Raw("*")}
@@ -113,7 +115,7 @@ func (r *Relation) Statement(s Selection) engine.SQL {
 		}
 	}
 	if s.Limit > 0 {
-		return r.dialect.Limit(statement, s.Limit)
+		return r.dialect.Limit(statement, s.Limit, s.Offset)
 	}
 	return statement
 }
@@ -144,7 +146,7 @@ func (r *Relation) Subquery(s Selection) *Relation {
 // Rows selects rows. A user's query that needs nothing added runs untouched, and without the limit, so callers must
 // stop by themselves.
 func (r *Relation) Rows(s Selection) *Rows {
-	q := engine.Query{StableOrder: s.StableOrder}
+	q := engine.Query{StableOrder: s.StableOrder, Binary: s.HasReals}
 	if !r.isTable() && r.filter == nil && s.Columns == nil && s.Extra == nil && s.OrderBy == nil {
 		return r.rows(r.query.SQL, q)
 	}

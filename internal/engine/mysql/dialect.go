@@ -26,6 +26,7 @@ var (
 	_ engine.Prefilterer      = dialect{}
 	_ engine.SilentConverter  = dialect{}
 	_ engine.PrivilegeChecker = dialect{}
+	_ engine.Hasher           = dialect{}
 	_ engine.Describer        = dialect{}
 	_ engine.SlowLimit        = dialect{}
 )
@@ -39,7 +40,9 @@ const maxNameCharacters = 64
 
 func (language) NameFits(name string) bool { return utf8.RuneCountInString(name) <= maxNameCharacters }
 
-func (dialect) Limit(query engine.SQL, n int64) engine.SQL { return engine.WithLimit(query, n) }
+func (dialect) Limit(query engine.SQL, n, skipped int64) engine.SQL {
+	return engine.WithLimit(query, n, skipped)
+}
 
 func (dialect) CountIf(condition engine.SQL) engine.SQL {
 	return engine.Format("count(CASE WHEN %s THEN 1 END)", condition)

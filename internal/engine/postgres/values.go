@@ -63,6 +63,7 @@ func stream(reader *pgconn.ResultReader, sink engine.Sink) error {
 // Types that need more than their kind.
 const (
 	textType  = "text"
+	oidType   = "oid"
 	moneyType = "money"
 	moneyOID  = 790
 )
@@ -72,7 +73,7 @@ var columnTypes = map[uint32]engine.Column{
 	pgtype.Int2OID:        {Kind: engine.Number, Integer: true},
 	pgtype.Int4OID:        {Kind: engine.Number, Integer: true},
 	pgtype.Int8OID:        {Kind: engine.Number, Integer: true},
-	pgtype.OIDOID:         {Kind: engine.Number},
+	pgtype.OIDOID:         {Kind: engine.Number, Type: oidType},
 	pgtype.NumericOID:     {Kind: engine.Number},
 	pgtype.Float4OID:      {Kind: engine.Number, FloatBits: 32},
 	pgtype.Float8OID:      {Kind: engine.Number, FloatBits: 64},

@@ -24,7 +24,9 @@ func (dialect) NameFits(string) bool { return true }
 
 func (dialect) Placeholder(int, engine.Value) string { return "?" }
 
-func (dialect) Limit(query engine.SQL, n int64) engine.SQL { return engine.WithLimit(query, n) }
+func (dialect) Limit(query engine.SQL, n, skipped int64) engine.SQL {
+	return engine.WithLimit(query, n, skipped)
+}
 
 func (dialect) CountIf(condition engine.SQL) engine.SQL {
 	return engine.Format("count(*) FILTER (WHERE %s)", condition)

@@ -12,7 +12,10 @@ type dialect struct {
 	catalog, schema string // of the session
 }
 
-var _ engine.Unordered = dialect{}
+var (
+	_ engine.Unordered = dialect{}
+	_ engine.Hasher    = dialect{}
+)
 
 func newDialect(catalog, schema string) dialect {
 	return dialect{sqltext.Lexer{NameQuotes: `"`, StringQuotes: `'`, ReturnEndsLine: true}, catalog, schema}
@@ -42,7 +45,12 @@ func (dialect) Placeholder(_ int, v engine.Value) string {
 	return cmp.Or(typedPlaceholders[v.Kind], "?")
 }
 
-func (dialect) Limit(query engine.SQL, n int64) engine.SQL { return engine.WithLimit(query, n) }
+func (dialect) Limit(query engine.SQL, n, skipped int64) engine.SQL {
+	if skipped > 0 {
+		query = engine.Format("%s OFFSET %s", query, engine.Integers([]int64{skipped}))
+	}
+	return engine.WithLimit(query, n, 0)
+}
 
 func (dialect) CountIf(condition engine.SQL) engine.SQL {
 	return engine.Format("count_if(%s)", condition)

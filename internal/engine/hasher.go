@@ -1,0 +1,36 @@
+package engine
+
+// Hasher is a dialect whose server can hash rows, so that equal rows need not be fetched to be compared.
+//
+// Every Hasher writes a value as the same text, and gives the same hash of it. What matters is that one text never
+// stands for two values that differ. Two texts for one value only cost time, since such rows are then fetched.
+type Hasher interface {
+	// CanHash is false for a server that lacks what the rest needs.
+	CanHash() bool
+	// HashText writes a Comparable column as text, which is NULL for NULL. It gives nil for a type that has none.
+	//
+	//	Number      digits without trailing zeros; a float as FloatText describes
+	//	Bool        1 or 0
+	//	Date        2024-02-29
+	//	Timestamp   2024-02-29 10:00:00.5, without trailing zeros; an Instant likewise, in UTC
+	//	Time        10:00:00.5
+	//	Bytes       hexadecimal in lower case
+	//	the rest    the Value's Text, without the padding of char(n)
+	HashText(column SQL, c Column) SQL
+	// Prefixed puts a text's length in characters, and a colon, before it.
+	Prefixed(text SQL) SQL
+	// Hash is the first 60 bits, as a number, of the SHA-256 of texts that are joined by "|". None is NULL.
+	Hash(texts []SQL) SQL
+	// Sum adds hashes up exactly.
+	Sum(hash SQL) SQL
+}
+
+// FloatText gives the two parts of an exact text for a double that is finite and not 0. Engines print floats each
+// in their own way, so the text is "MANTISSAp" and the exponent, where the value is mantissa * 2^(exponent-56).
+// Both parts are whole doubles. The exponent need only be near the binary logarithm, which ln gives alike everywhere.
+// Double turns a decimal literal into a double.
+func FloatText(x SQL, double func(literal string) string) (mantissa, exponent SQL) {
+	exponent = Format("floor(ln(abs(%s)) * "+double("1.44")+")", x)
+	mantissa = Format("%s / power("+double("2")+", %s) * "+double("72057594037927936"), x, exponent)
+	return mantissa, exponent
+}
