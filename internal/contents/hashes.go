@@ -1,0 +1,149 @@
+package contents
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"slices"
+	"sync/atomic"
+
+	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/query"
+	"terraform-provider-rowcount/internal/sides"
+)
+
+// hashes is the SQL with which both servers hash a table's rows.
+type hashes struct {
+	hashers [2]engine.Hasher
+	// row is a row's hash, and key is a number that spreads rows over buckets.
+	row, key [2]engine.SQL
+	// keyIsExact says that equal keys are always in the same bucket, so that buckets can be judged apart.
+	keyIsExact bool
+	// failed says that a server could not hash, so that no other part tries.
+	failed atomic.Bool
+}
+
+// mostKeyColumns are enough to spread rows, and each takes time.
+const mostKeyColumns = 3
+
+// newHashes is nil if equal hashes would not prove equal rows.
+func newHashes(t Table) *hashes {
+	h := &hashes{keyIsExact: true}
+	for side, s := range t.Sides {
+		hasher, ok := s.Rows.Dialect().(engine.Hasher)
+		if !ok || !hasher.CanHash() {
+			return nil
+		}
+		h.hashers[side] = hasher
+	}
+	source, target := query.Operands(t.Sides[0].Columns, t.Sides[0].Zone), query.Operands(t.Sides[1].Columns, t.Sides[1].Zone)
+	keyWidth := min(cmp.Or(t.KeyWidth, len(source)), mostKeyColumns)
+	var texts [2][]engine.SQL
+	for i := range source {
+		if !sameTextIsSameValue(source[i], target[i]) {
+			return nil
+		}
+		if i < keyWidth && !sameValueIsSameText(source[i].Column, target[i].Column) {
+			h.keyIsExact = false
+		}
+		for side, s := range t.Sides {
+			text := h.field(side, s.Columns[i], isFreeText(source[i].Kind) || isFreeText(target[i].Kind))
+			if text == nil {
+				return nil
+			}
+			texts[side] = append(texts[side], text)
+		}
+	}
+	// A new salt for each comparison keeps data from being made so that sums collide.
+	salt := []engine.SQL{engine.Raw("'" + rand.Text()[:8] + "'")}
+	for side, hasher := range h.hashers {
+		h.row[side] = hasher.Hash(slices.Concat(salt, texts[side]))
+		h.key[side] = hasher.Hash(texts[side][:keyWidth])
+		if t.KeyWidth == 1 && source[0].Integer && target[0].Integer {
+			h.key[side] = engine.Format("coalesce(%s, 0)", t.Sides[side].Columns[0].SQL)
+		}
+	}
+	return h
+}
+
+// field is a column's part of a row's text. With its length before it, no text can be taken for the marker of NULL,
+// or for the end of one field and the start of the next.
+func (h *hashes) field(side int, column query.Column, prefixed bool) engine.SQL {
+	text := h.hashers[side].HashText(column.SQL, column.Column)
+	if text == nil {
+		return nil
+	}
+	if prefixed {
+		text = h.hashers[side].Prefixed(text)
+	}
+	return engine.Format("coalesce(%s, 'N')", text)
+}
+
+func isFreeText(k engine.Kind) bool { return k == engine.Text || k == engine.JSON }
+
+// sameTextIsSameValue says whether two columns' values are equal whenever engine.Hasher writes them alike.
+func sameTextIsSameValue(a, b engine.Operand) bool {
+	if a.Kind > b.Kind {
+		a, b = b, a
+	}
+	switch {
+	case a.FloatBits > 0 || b.FloatBits > 0:
+		return a.FloatBits > 0 && b.FloatBits > 0
+	case a.Kind == b.Kind, a.Kind == engine.Number && b.Kind == engine.Bool:
+		return true
+	case a.Kind == engine.Timestamp && b.Kind == engine.Instant, a.Kind == engine.Text && b.Kind == engine.Instant:
+		return a.Zone == nil || a.Zone.String() == "UTC"
+	}
+	return a.Kind == engine.Text && b.Kind != engine.Bytes
+}
+
+// sameValueIsSameText is the reverse. It is cautious, and knows only the usual types of keys.
+func sameValueIsSameText(a, b engine.Column) bool {
+	switch {
+	case a.Integer && b.Integer:
+		return true
+	case a.Kind != b.Kind:
+		return false
+	}
+	return a.Kind == engine.UUID || a.Kind == engine.Date || a.Kind == engine.Bytes || a.Kind == engine.Text && a.Padded == b.Padded && a.Width == b.Width
+}
+
+func (h *hashes) bucket(side int, buckets int64) engine.SQL {
+	return engine.Format("(%s % %s)", h.key[side], engine.Integers([]int64{buckets}))
+}
+
+// bucketSum is the same on both sides if a bucket's rows are.
+type bucketSum struct {
+	rows int64
+	sum  engine.Value
+}
+
+// sums are those of one side, by bucket. A warning is always an error here: it may mean that a row was left out.
+func (h *hashes) sums(ctx context.Context, p part, side int, buckets int64) (map[int64]bucketSum, error) {
+	selection := query.Selection{
+		Columns: []engine.SQL{h.bucket(side, buckets), engine.Raw("count(*)"), h.hashers[side].Sum(h.row[side])},
+		GroupBy: []engine.SQL{engine.Raw("1")},
+	}
+	sums := map[int64]bucketSum{}
+	for row, err := range p[side].Strict().Rows(selection).All(ctx) {
+		if err != nil {
+			return nil, err
+		}
+		bucket, isWhole := engine.Normalizer{}.Normal(row[0]).Int64()
+		rows, isCount := row[1].Int64()
+		if !isWhole || !isCount || row[2].Kind != engine.Number {
+			return nil, errors.New("the server answered a hash with something else")
+		}
+		sums[bucket] = bucketSum{rows, engine.Normalizer{}.Normal(row[2])}
+	}
+	return sums, nil
+}
+
+// inBuckets has only the rows of some buckets.
+func (h *hashes) inBuckets(p part, buckets int64, wanted []int64) part {
+	for _, side := range []int{sides.Source, sides.Target} {
+		p[side] = p[side].Where(engine.Format("%s IN (%s)", h.bucket(side, buckets), engine.Integers(wanted)))
+	}
+	return p
+}
