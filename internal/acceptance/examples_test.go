@@ -43,6 +43,9 @@ func loadShop(t *testing.T, db *testdb.DB) *testdb.DB {
 	return db
 }
 
+// noDifferenceCounts starts a table's report unless its contents were compared.
+const noDifferenceCounts = `"changed":null,"changed_columns":null,"extra":null,"missing":null,`
+
 // outputs is what each example gives on the shop database.
 var outputs = map[string]map[string]string{
 	"provider":                           {},
@@ -56,9 +59,9 @@ var outputs = map[string]map[string]string{
 	"etlworks":                           {"top_customer_orders": "2", "eu_plans": "3", "orders_by_customer": `{"Acme (1)":2,"Globex (2)":1,"Initech, Ltd (3)":2,"Umbrella (4)":0}`},
 	"ssis":                               {"message": `"Exported 2 INR and 1 USD customers; left 1 out."`, "by_currency": `{"EUR":1,"INR":2,"USD":1}`},
 	"talend":                             {"iterations": "1", "orders": "[3,5]"},
-	"teradata": {"report": `{"customers":{"source_count":2,"synchronized":true,"target_count":2,"target_table":"clients","validation":"partial"},` +
-		`"outbox":{"source_count":null,"synchronized":null,"target_count":null,"target_table":"outbox","validation":"none"},` +
-		`"plans":{"source_count":3,"synchronized":true,"target_count":3,"target_table":"plans","validation":"all"}}`},
+	"teradata": {"report": `{"customers":{` + noDifferenceCounts + `"source_count":2,"synchronized":true,"target_count":2,"target_table":"clients","validation":"partial"},` +
+		`"outbox":{` + noDifferenceCounts + `"source_count":null,"synchronized":null,"target_count":null,"target_table":"outbox","validation":"none"},` +
+		`"plans":{` + noDifferenceCounts + `"source_count":3,"synchronized":true,"target_count":3,"target_table":"plans","validation":"all"}}`},
 	"recipes": {},
 }
 

@@ -78,6 +78,11 @@ var badInput = map[string][][3]string{
 		{`table { | name = "t" | validate = "PARTIAL" | }`, "validate", "needs a where"},
 		{`table { | name = "t" | target_where = "a" | }`, "target_where", "needs a where"},
 		{`table { | name = "t" | } | table { | name = "t" | }`, "name", "named twice"},
+		{`compare = "contents" | table { | name = "t" | group_by = ["a"] | }`, "group_by", `cannot be used together with compare = "contents"`},
+		{`table { | name = "t" | key = ["a"] | }`, "key", `applies only to compare = "contents"`},
+		{`table { | name = "t" | target_columns = { a = "" } | }`, "target_columns", `gives no name for "a"`},
+		{`all_tables = true | compare = "rows"`, "compare", `must be "counts" or "contents"`},
+		{`all_tables = true | source { | time_zone = "Mars/Olympus" | }`, "time_zone", `"Mars/Olympus" is an unknown zone`},
 		{`all_tables = true | tolerance = -1`, "tolerance", "negative"},
 	},
 }

@@ -85,6 +85,7 @@ func TestReleasedStatesOpenWithNoChanges(t *testing.T) {
 		p.Apply("-refresh=false").OK()
 		p.Apply().OK()
 		p.Plan().OK()
-		assert.Equal(t, before, p.Attribute("rowcount_assertion.rows.rows")+p.Attribute("rowcount_comparison.tables.report"))
+		after := p.Attribute("rowcount_assertion.rows.rows") + p.Attribute("rowcount_comparison.tables.report")
+		assert.Equal(t, before, strings.ReplaceAll(after, noDifferenceCounts, ""))
 	}
 }

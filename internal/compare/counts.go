@@ -9,6 +9,7 @@ import (
 	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/query"
 	"terraform-provider-rowcount/internal/report"
+	"terraform-provider-rowcount/internal/sides"
 	"terraform-provider-rowcount/internal/tolerance"
 )
 
@@ -22,7 +23,7 @@ func countSource(ctx context.Context, p *pair, r *query.Relation) (Line, error) 
 }
 
 func (c *comparison) compareCounts(ctx context.Context, p *pair, relations [2]*query.Relation) (Line, error) {
-	counts, err := onBothSides(ctx, func(ctx context.Context, side int) (int64, error) {
+	counts, err := sides.Both(ctx, func(ctx context.Context, side int) (int64, error) {
 		rows, err := relations[side].Count(ctx)
 		return rows, p.errorOn(side, "name", err)
 	})
@@ -50,14 +51,14 @@ func (c *comparison) compareGroups(ctx context.Context, p *pair, relations [2]*q
 	if err != nil {
 		return Line{}, err
 	}
-	groups, err := onBothSides(ctx, func(ctx context.Context, side int) (query.Groups, error) {
+	groups, err := sides.Both(ctx, func(ctx context.Context, side int) (query.Groups, error) {
 		groups, err := relations[side].Groups(ctx, exactGrouping(relations[side].Dialect(), keys[side], c.maxRows()))
 		return groups, p.errorOn(side, "group_by", err)
 	})
 	if err != nil {
 		return Line{}, err
 	}
-	normalizers := engine.RowNormalizers(c.operands(source, keys[source]), c.operands(target, keys[target]))
+	normalizers := engine.RowNormalizers(query.Operands(keys[source], c.Source.Zone), query.Operands(keys[target], c.Target.Zone))
 	l := Line{Source: &groups[source].Rows, Target: &groups[target].Rows}
 	for _, g := range differingGroups(groups, normalizers, c.tolerance(p)) {
 		l.faults = append(l.faults, fmt.Sprintf("%s has %d against %d", report.Key(p.GroupBy, g.key), g.counts[source], g.counts[target]))
@@ -84,14 +85,6 @@ func (c *comparison) groupKeys(p *pair, relations [2]*query.Relation) ([2][]quer
 		keys[target] = append(keys[target], relations[target].Comparable(onTarget))
 	}
 	return keys, nil
-}
-
-func (c *comparison) operands(side int, columns []query.Column) []engine.Operand {
-	operands := make([]engine.Operand, len(columns))
-	for i, column := range columns {
-		operands[i] = engine.Operand{Column: column.Column, Zone: c.databases[side].Zone}
-	}
-	return operands
 }
 
 // exactGrouping keeps apart the keys that a collation would take for one.

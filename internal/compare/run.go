@@ -5,10 +5,13 @@ import (
 	"context"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
+	"terraform-provider-rowcount/internal/contents"
 	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/gate"
 	"terraform-provider-rowcount/internal/query"
+	"terraform-provider-rowcount/internal/sides"
 	"terraform-provider-rowcount/internal/tolerance"
 )
 
@@ -16,7 +19,13 @@ import (
 type comparison struct {
 	*Spec
 	databases [2]*database
+	contents  *contents.Comparer
+	// tableSlots bounds the tables whose contents are compared at once.
+	tableSlots *semaphore.Weighted
 }
+
+// tablesAtOnce hides the round trips of many small tables, as far as a default pool can.
+const tablesAtOnce = 10
 
 // Run compares once. Both sides and all tables are read at the same time, as far as the pools allow.
 func (s *Spec) Run(ctx context.Context, sourceDB, targetDB *query.Database) Outcome {
@@ -28,7 +37,7 @@ func (s *Spec) Run(ctx context.Context, sourceDB, targetDB *query.Database) Outc
 }
 
 func (s *Spec) run(ctx context.Context, pools [2]*query.Database) (Outcome, error) {
-	databases, err := onBothSides(ctx, func(ctx context.Context, side int) (*database, error) { return s.open(ctx, side, pools[side]) })
+	databases, err := sides.Both(ctx, func(ctx context.Context, side int) (*database, error) { return s.open(ctx, side, pools[side]) })
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -39,7 +48,8 @@ func (s *Spec) run(ctx context.Context, pools [2]*query.Database) (Outcome, erro
 	if err := refuseSelfComparison(ctx, pairs, databases); err != nil {
 		return Outcome{}, err
 	}
-	c := &comparison{Spec: s, databases: databases}
+	c := &comparison{Spec: s, databases: databases, tableSlots: semaphore.NewWeighted(tablesAtOnce)}
+	c.contents = contents.NewComparer(*cmp.Or(s.Tuning, &contents.DefaultTuning), c.maxRows(), s.ShowRows)
 	lines := make([]Line, len(pairs))
 	tables, ctx := errgroup.WithContext(ctx)
 	for i, p := range pairs {
@@ -51,7 +61,7 @@ func (s *Spec) run(ctx context.Context, pools [2]*query.Database) (Outcome, erro
 	if err := tables.Wait(); err != nil {
 		return Outcome{}, err
 	}
-	return summarize(lines), nil
+	return summarize(lines, c.tablesOnlyOnTarget(pairs)), nil
 }
 
 func (c *comparison) comparePair(ctx context.Context, p *pair) (Line, error) {
@@ -67,6 +77,8 @@ func (c *comparison) comparePair(ctx context.Context, p *pair) (Line, error) {
 	switch {
 	case !p.hasTarget():
 		l, err = countSource(ctx, p, relations[source])
+	case cmp.Or(p.Depth, c.Depth) == Contents:
+		l, err = c.compareContents(ctx, p, relations)
 	case len(p.GroupBy) > 0:
 		l, err = c.compareGroups(ctx, p, relations)
 	default:
@@ -126,12 +138,12 @@ func (p *pair) errorOn(side int, argumentName string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return p.argumentAt(argumentName).Errorf("table %s on the %s: %w", p.tables[side].Name, sideNames[side], err)
+	return p.argumentAt(argumentName).Errorf("table %s on the %s: %w", p.tables[side].Name, sides.Names[side], err)
 }
 
 // described has the columns of both sides.
 func (p *pair) described(ctx context.Context, relations [2]*query.Relation) ([2]*query.Relation, error) {
-	return onBothSides(ctx, func(ctx context.Context, side int) (*query.Relation, error) {
+	return sides.Both(ctx, func(ctx context.Context, side int) (*query.Relation, error) {
 		r, err := relations[side].Described(ctx)
 		return r, p.errorOn(side, "name", err)
 	})

@@ -6,37 +6,14 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"terraform-provider-rowcount/internal/argument"
 	"terraform-provider-rowcount/internal/catalog"
 	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/query"
+	"terraform-provider-rowcount/internal/sides"
 )
 
-// The indexes of the two sides, wherever something is held for each.
-const (
-	source = iota
-	target
-)
-
-var sideNames = [2]string{source: "source", target: "target"}
-
-// onBothSides does the same for the source and the target at once. The first error ends the other.
-func onBothSides[T any](ctx context.Context, do func(ctx context.Context, side int) (T, error)) ([2]T, error) {
-	var results [2]T
-	sides, ctx := errgroup.WithContext(ctx)
-	for side := range results {
-		sides.Go(func() (err error) {
-			results[side], err = do(ctx, side)
-			return err
-		})
-	}
-	if err := sides.Wait(); err != nil {
-		return [2]T{}, err
-	}
-	return results, nil
-}
+const source, target = sides.Source, sides.Target
 
 // database is a Side that has been reached.
 type database struct {
@@ -50,7 +27,7 @@ type database struct {
 }
 
 func (s *Spec) open(ctx context.Context, side int, db *query.Database) (*database, error) {
-	at := argument.Path{Block: sideNames[side]}
+	at := argument.Path{Block: sides.Names[side]}
 	dialect, err := db.Dialect(ctx)
 	if err != nil {
 		return nil, at.With("database").Wrap(err)
@@ -65,7 +42,7 @@ func (s *Spec) open(ctx context.Context, side int, db *query.Database) (*databas
 		err = d.checkWholeSchema(ctx)
 	}
 	if err != nil {
-		return nil, at.With("schema").Errorf("on the %s, %w", sideNames[side], err)
+		return nil, at.With("schema").Errorf("on the %s, %w", sides.Names[side], err)
 	}
 	return d, nil
 }
@@ -98,10 +75,10 @@ func areOneServer(ctx context.Context, databases [2]*database) (bool, error) {
 	if databases[source].db == databases[target].db {
 		return true, nil
 	}
-	identities, err := onBothSides(ctx, func(ctx context.Context, side int) (engine.Identity, error) {
+	identities, err := sides.Both(ctx, func(ctx context.Context, side int) (engine.Identity, error) {
 		identity, err := databases[side].dialect.Identify(ctx, databases[side].run)
 		if err != nil {
-			return engine.Identity{}, fmt.Errorf("both sides have the same names, and the %s would not say which server it is: %w", sideNames[side], err)
+			return engine.Identity{}, fmt.Errorf("both sides have the same names, and the %s would not say which server it is: %w", sides.Names[side], err)
 		}
 		return identity, nil
 	})

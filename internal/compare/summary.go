@@ -30,7 +30,7 @@ func (l Line) status() status {
 	return mismatched
 }
 
-func summarize(lines []Line) Outcome {
+func summarize(lines []Line, onlyOnTarget []string) Outcome {
 	slices.SortFunc(lines, func(a, b Line) int {
 		return cmp.Or(cmp.Compare(a.status(), b.status()), strings.Compare(a.Table, b.Table))
 	})
@@ -48,9 +48,13 @@ func summarize(lines []Line) Outcome {
 		}
 	}
 	compared := tally[synchronized] + tally[mismatched]
+	summary := fmt.Sprintf("%d of %s synchronized\n%s", tally[synchronized], report.Count(compared, "table"), report.Table(table))
+	if len(onlyOnTarget) > 0 {
+		summary += "\nTables only on the target: " + strings.Join(onlyOnTarget, ", ") + "."
+	}
 	return Outcome{Report: lines, Verdict: gate.Verdict{
 		Passed:   tally[mismatched] == 0,
-		Summary:  fmt.Sprintf("%d of %s synchronized\n%s", tally[synchronized], report.Count(compared, "table"), report.Table(table)),
+		Summary:  summary,
 		Evidence: strings.Join(evidence, "\n\n"),
 		Warnings: warnings,
 	}}

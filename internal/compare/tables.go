@@ -135,3 +135,28 @@ func (p *pair) targetName() string {
 	}
 	return cmp.Or(p.tables[target].Name, p.TargetTable, p.tables[source].Name)
 }
+
+// tablesOnlyOnTarget are worth telling of where whole schemas are meant to be equal.
+func (c *comparison) tablesOnlyOnTarget(pairs []*pair) []string {
+	if !c.AllTables || c.Depth != Contents {
+		return nil
+	}
+	schema := c.databases[target].schema
+	accounted := map[engine.Table]bool{}
+	for _, p := range pairs {
+		accounted[p.tables[target]] = true
+		if p.Validation == None {
+			for _, i := range candidates(schema.Names, catalog.Bare(p.targetName()), c.LooseNames) {
+				accounted[schema.Tables[i]] = true
+			}
+		}
+	}
+	var names []string
+	for _, table := range schema.Tables {
+		if !table.Derived && !accounted[table] {
+			names = append(names, table.Name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
