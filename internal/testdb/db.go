@@ -177,9 +177,15 @@ func (s *Server) Password() string {
 func (db *DB) Exec(statements ...string) {
 	db.t.Helper()
 	for _, statement := range statements {
-		_, err := db.SQL.Exec(db.Quoted(statement))
-		require.NoError(db.t, err, statement)
+		db.ExecVerbatim(db.Quoted(statement))
 	}
+}
+
+// ExecVerbatim leaves double quotes alone, for a statement that holds JSON.
+func (db *DB) ExecVerbatim(statement string) {
+	db.t.Helper()
+	_, err := db.SQL.Exec(statement)
+	require.NoError(db.t, err, "%.2000s", statement)
 }
 
 // Quoted turns double quotes into the engine's own.

@@ -5,6 +5,7 @@ package testdb
 import (
 	"cmp"
 	"fmt"
+	"log/slog"
 	"os"
 	"slices"
 	"strings"
@@ -128,6 +129,7 @@ func Each(t *testing.T, test func(*testing.T, *DB), only ...Engine) {
 
 // Main runs the tests and stops the servers.
 func Main(m *testing.M) {
+	slog.SetDefault(slog.New(slog.DiscardHandler)) // the progress of hundreds of comparisons would bury a failure
 	code := m.Run()
 	if err := stopAll(); err != nil {
 		fmt.Fprintln(os.Stderr, err)
