@@ -63,17 +63,17 @@ func kindFeatures() []feature {
 }
 
 // resultFeatures are one check with large results.
-func resultFeatures(db *testdb.DB) []feature {
+func resultFeatures() []feature {
 	const (
 		rows   = `table = "medium" | where = "id <= N" | include_rows = true | max_rows = N | at_least = 1`
-		groups = `table = "medium" | where = "id <= N" | group_by = ["c"] | max_rows = N`
+		groups = `table = "medium" | where = "id <= N" | group_by = ["c"] | max_rows = N | at_most = 1`
 		rules  = `table = "small" | dynamic "rule" { | for_each = range(N) | content { | name = rule.key | holds = "id > -${rule.key}" | } | }`
 		split  = `table = "medium" | dynamic "split" { | for_each = range(N) | content { | name = split.key | where = "kind = ${split.key}" | } | }`
 		csv    = `output "csv" { value = length(provider::rowcount::to_csv(data.rowcount_check.c.rows, data.rowcount_check.c.columns)) }`
 	)
 	sizes := [2]int{1000, 10_000}
-	sameDatabase := fmt.Sprintf(`databases = { same = { url = %q, password = %q } }`, db.URL(), db.Password())
-	compared := block(`data "rowcount_comparison"`, `target { database = "same" } | max_rows = N | table { | name = "medium" | where = "id <= N" | group_by = ["c"] | }`)
+	compared := block(`data "rowcount_comparison"`,
+		`max_rows = N | table { | name = "medium" | target_table = "copy" | where = "id <= N" | group_by = ["c"] | }`)
 	return []feature{
 		{name: "rules in an unchanged assertion", config: block(assertion, rules), sizes: checkSizes, applied: true},
 		{name: "rows in a data source", config: block(dataSource, rows), sizes: [2]int{1000, 30_000}},
@@ -82,7 +82,7 @@ func resultFeatures(db *testdb.DB) []feature {
 		{name: "groups in a data source", config: block(dataSource, groups), sizes: sizes},
 		{name: "groups in an unchanged assertion", config: block(assertion, groups), sizes: sizes, applied: true},
 		{name: "branches of a split", config: block(dataSource, split), sizes: [2]int{2, 100}},
-		{name: "groups compared", config: compared, provider: sameDatabase, sizes: sizes},
+		{name: "groups compared", config: compared, sizes: sizes},
 	}
 }
 
@@ -101,8 +101,9 @@ func BenchmarkFeatures(b *testing.B) {
 	results := newTable(b, "small: run (the provider's processor time, its memory)", "large")
 	onEachServer(b, func(b *testing.B, db *testdb.DB) {
 		createEvents(db, "small", 100)
-		createEvents(db, "medium", 100_000)
-		features := append(kindFeatures(), resultFeatures(db)...)
+		createEvents(db, "medium", 30_000)
+		createEvents(db, "copy", 30_000)
+		features := append(kindFeatures(), resultFeatures()...)
 		if db.Engine != testdb.SQLite {
 			features = append(features, bastionFeature(b, db))
 		}
