@@ -22,6 +22,10 @@ func createTable(db *testdb.DB, name string, rows int64, columns, values string)
 	}
 	db.Exec("create table "+name+" (id integer"+key+", "+columns+")",
 		"insert into "+name+" select i, "+values+" from ("+db.Series(rows)+") s")
+	analyze(db, name)
+}
+
+func analyze(db *testdb.DB, name string) {
 	switch db.Engine {
 	case testdb.Postgres:
 		db.Exec("vacuum analyze " + name)
