@@ -2,6 +2,7 @@ package contents
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"terraform-provider-rowcount/internal/engine"
@@ -46,7 +47,7 @@ func (j *job) probeOnce(ctx context.Context) (probe, error) {
 			if size > probeBytes {
 				return false, nil
 			}
-			p.rows[side] = append(p.rows[side], row)
+			p.rows[side] = append(p.rows[side], slices.Clone(row))
 		}
 		return len(p.rows[side]) <= j.tuning.ProbeRows, nil
 	})

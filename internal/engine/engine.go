@@ -114,7 +114,7 @@ func (q Query) ServerLimit() time.Duration { return q.Timeout + 500*time.Millise
 type Sink interface {
 	// Columns comes before any row. If it answers false, rows come without values.
 	Columns([]Column) (wantValues bool)
-	// Row may keep its argument.
+	// Row may keep the values, but not the slice, which is used again.
 	Row([]Value) error
 	// Warning says that the result may be wrong: a value was converted, cut or divided by zero. Harmless notices
 	// are not passed on, and a result that was cut short is an error.

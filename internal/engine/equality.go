@@ -87,11 +87,17 @@ func (n Normalizer) Normal(v Value) Value {
 	case Text:
 		return n.read(n.unpadded(v.Text))
 	case Bool:
-		return booleanWords[v.Text]
+		if v.Text == "true" {
+			return Value{Number, "1"}
+		}
+		return Value{Number, "0"}
 	case Number:
-		v, _ = normalNumber(v.Text)
-		if n.againstReal {
-			return narrowed(v)
+		normal, ok := normalNumber(v.Text)
+		switch {
+		case ok && n.againstReal:
+			return narrowed(normal)
+		case ok:
+			return normal
 		}
 	case Timestamp, Instant, Date:
 		return n.normalPoint(v)
@@ -138,14 +144,26 @@ func (n Normalizer) read(s string) Value {
 			return Value{JSON, normal}
 		}
 	case UUID:
-		if id, err := uuid.Parse(s); err == nil && (len(s) != len("{}")+len(uuid.Nil.String()) || s[0] == '{' && s[len(s)-1] == '}') {
-			return Value{UUID, id.String()}
+		if v, ok := normalUUID(s); ok {
+			return v
 		}
 	case Bytes, Bits:
 		return Value{n.readAs, s}
 	case Null, Text:
 	}
 	return Value{Text, s}
+}
+
+// normalUUID reads a UUID with or without its dashes, in any letter case.
+func normalUUID(s string) (Value, bool) {
+	const withDashes = 36
+	switch {
+	case uuid.Validate(s) != nil:
+		return Value{}, false
+	case len(s) == withDashes:
+		return Value{UUID, strings.ToLower(s)}, true
+	}
+	return Value{UUID, uuid.MustParse(s).String()}, true
 }
 
 // normalPoint writes midnight on a wall clock as its date.
@@ -161,19 +179,20 @@ func (n Normalizer) normalPoint(v Value) Value {
 	return v
 }
 
+// converted turns a wall clock into an instant, or the reverse.
 func (n Normalizer) converted(v Value) Value {
 	p, ok := parsePoint(v.Text)
+	switch {
+	case !ok:
+	case n.zone == time.UTC:
+		p.zoned = !p.zoned
+	case p.zoned:
+		p, ok = p.movedTo(p.in(time.UTC).In(n.zone), false)
+	default:
+		p, ok = p.movedTo(p.in(n.zone).UTC(), true)
+	}
 	if !ok {
 		return v
 	}
-	suffix := ""
-	if n.readAs == Instant {
-		p, suffix = p.asInstant(n.zone), "Z"
-	} else {
-		p = p.asWallClock(n.zone)
-	}
-	if !p.inRange() {
-		return v
-	}
-	return Value{n.readAs, p.format(suffix)}
+	return p.value()
 }

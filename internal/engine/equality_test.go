@@ -107,7 +107,8 @@ func TestNumbersHaveOneNormalForm(t *testing.T) {
 	short, _ := normalNumber("1e500")
 	assert.Equal(t, long, short)
 	for _, other := range []string{"", "-", ".", "1e", "1x2", "0x10", "1 ", "1,5", "NaN", "1e99999999999"} {
-		assert.Equal(t, Text, Numeric(other).Kind, other)
+		_, ok := normalNumber(other)
+		assert.False(t, ok, other)
 	}
 }
 

@@ -13,7 +13,7 @@ func Int(n int64) Value { return Value{Number, strconv.FormatInt(n, 10)} }
 
 // Numeric is a number as a server wrote it. NaN and the infinities are text.
 func Numeric(s string) Value {
-	if _, ok := parseNumeral(s); !ok {
+	if s == "" || s[len(s)-1] < '0' || s[len(s)-1] > '9' {
 		return String(s)
 	}
 	return Value{Number, s}
@@ -100,32 +100,27 @@ const mostZeros = 400
 
 // normalNumber gives the one text of a number: no plus sign, no zeros that mean nothing, and no exponent within reason.
 func normalNumber(s string) (Value, bool) {
+	if plain, ok := trimPlain(s); ok {
+		return Value{Number, plain}, true
+	}
 	n, ok := parseNumeral(s)
 	if !ok {
 		return Value{}, false
 	}
-	if last := s[len(s)-1]; n.exponent == 0 && isPlain(n, s) {
-		if n.fraction != "" && last == '0' {
-			s = strings.TrimSuffix(strings.TrimRight(s, "0"), ".")
-		}
-		if s == "-0" {
-			s = "0"
-		}
-		return Value{Number, s}, true
-	}
 	return Value{Number, n.String()}, true
 }
 
-// isPlain reports the usual way to write a number, from which only trailing zeros need to be taken.
-func isPlain(n numeral, s string) bool {
-	length := len(n.whole)
-	if n.negative {
-		length++
+// trimPlain is the quick way for a number as servers usually write it, from which only trailing zeros need be taken.
+func trimPlain(s string) (string, bool) {
+	whole, rest := cutDigits(strings.TrimPrefix(s, "-"))
+	if whole == "" || len(s) > mostZeros || whole[0] == '0' && (len(whole) > 1 || s[0] == '-') {
+		return "", false
 	}
-	if n.fraction != "" {
-		length += 1 + len(n.fraction)
+	if rest == "" {
+		return s, true
 	}
-	return length == len(s) && length <= mostZeros && n.whole != "" && (n.whole == "0" || n.whole[0] != '0')
+	fraction, after := cutFraction(rest)
+	return s[:len(s)-len(rest)+len(fraction)], after == ""
 }
 
 func (n numeral) String() string {

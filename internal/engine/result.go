@@ -1,6 +1,9 @@
 package engine
 
-import "context"
+import (
+	"context"
+	"slices"
+)
 
 // Runner runs a small query about tables.
 type Runner func(ctx context.Context, query SQL) (Result, error)
@@ -15,7 +18,10 @@ type Result struct {
 func (r *Result) Columns(c []Column) bool { r.Header = c; return true }
 
 // Row keeps a row.
-func (r *Result) Row(row []Value) error { r.Rows = append(r.Rows, row); return nil }
+func (r *Result) Row(row []Value) error {
+	r.Rows = append(r.Rows, slices.Clone(row))
+	return nil
+}
 
 // Warning drops a warning.
 func (r *Result) Warning(string) {}

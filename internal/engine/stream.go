@@ -7,13 +7,16 @@ import (
 )
 
 // Types tells how to read a column whose type a database/sql driver names.
-type Types func(typeName string) (Column, func(driver.Value) Value)
+type Types func(typeName string) (Column, Reader)
+
+// Reader reads a cell that is not NULL. If that is a []byte, it also comes as a string, which may be kept.
+type Reader func(cell driver.Value, bytes string) Value
 
 // Stream hands a database/sql driver's rows to a sink. The driver's own errors go through classify.
 func Stream(rows driver.Rows, types Types, sink Sink, classify func(error) error) error {
 	names := rows.Columns()
 	columns := make([]Column, len(names))
-	readers := make([]func(driver.Value) Value, len(names))
+	readers := make([]Reader, len(names))
 	for i, name := range names {
 		columns[i], readers[i] = types(rows.(driver.RowsColumnTypeDatabaseTypeName).ColumnTypeDatabaseTypeName(i))
 		columns[i].Name = name
@@ -22,22 +25,28 @@ func Stream(rows driver.Rows, types Types, sink Sink, classify func(error) error
 			columns[i].Width = int(width)
 		}
 	}
-	wantValues := sink.Columns(columns)
-	cells := make([]driver.Value, len(names))
+	var row []Value
+	if sink.Columns(columns) {
+		row = make([]Value, len(names))
+	}
+	cells, raw := make([]driver.Value, len(names)), make([][]byte, len(row))
+	var texts Cells
 	for {
+		err := rows.Next(cells)
 		// Only the bare io.EOF is the end: a wrapped one is a connection that was cut.
-		if err := rows.Next(cells); errors.Is(err, io.EOF) && errors.Unwrap(err) == nil {
+		if errors.Is(err, io.EOF) && errors.Unwrap(err) == nil {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return classify(err)
 		}
-		var row []Value
-		if wantValues {
-			row = make([]Value, len(cells))
-			for i, cell := range cells {
-				if cell != nil {
-					row[i] = readers[i](cell)
-				}
+		for i := range raw {
+			raw[i], _ = cells[i].([]byte)
+		}
+		for i, text := range texts.Strings(raw) {
+			row[i] = Value{}
+			if cells[i] != nil {
+				row[i] = readers[i](cells[i], text)
 			}
 		}
 		if err := sink.Row(row); err != nil {

@@ -12,79 +12,93 @@ func PointInTime(s string) Value {
 	switch {
 	case !ok:
 		return String(s)
-	case p.zoned:
-		return Value{Instant, p.format("Z")}
 	case len(s) == len(time.DateOnly):
 		return Value{Date, s}
 	}
-	return Value{Timestamp, p.format("")}
+	return p.value()
 }
 
-// point is a point in time. The fraction of its second is kept as digits, since Trino has more than Go does.
+// point is a point in time. It is held as text, because most are only passed on, millions of times, and because
+// Trino has more digits in a second than Go does.
 type point struct {
-	clock    time.Time // in UTC if zoned; else the wall clock, held as if it were UTC
-	fraction string    // with its dot, and without trailing zeros
-	zoned    bool
+	date     string // 2024-02-29
+	clock    string // 10:00:00
+	fraction string // with its dot, and without trailing zeros
+	zoned    bool   // it is an instant, in UTC
 }
 
-const secondsLayout = "2006-01-02T15:04:05"
+func (p point) value() Value {
+	if p.zoned {
+		return Value{Instant, p.date + "T" + p.clock + p.fraction + "Z"}
+	}
+	return Value{Timestamp, p.date + "T" + p.clock + p.fraction}
+}
 
-func (p point) format(suffix string) string {
-	var buffer [48]byte
-	text := p.clock.AppendFormat(buffer[:0], time.RFC3339)[:len(secondsLayout)] // Go has a fast path for this layout
-	return string(append(append(text, p.fraction...), suffix...))
+// in gives the point as a wall clock of the zone would.
+func (p point) in(zone *time.Location) time.Time {
+	return time.Date(100*twoDigits(p.date)+twoDigits(p.date[2:]), time.Month(twoDigits(p.date[5:])), twoDigits(p.date[8:]),
+		twoDigits(p.clock), twoDigits(p.clock[3:]), twoDigits(p.clock[6:]), 0, zone)
+}
+
+// movedTo has the date and the clock of t. It is false beyond the years that have four digits.
+func (p point) movedTo(t time.Time, zoned bool) (point, bool) {
+	if t.Year() < 1 || t.Year() > 9999 {
+		return point{}, false
+	}
+	date, rest, _ := strings.Cut(t.Format(time.RFC3339), "T") // Go has a fast path for this layout
+	return point{date, rest[:len(time.TimeOnly)], p.fraction, zoned}, true
 }
 
 // parsePoint reads YYYY-MM-DD, then perhaps a T or a space and a time of day, then perhaps a zone.
 func parsePoint(s string) (point, bool) {
 	const dateLength = len(time.DateOnly)
-	if len(s) < dateLength || s[4] != '-' || s[7] != '-' {
+	if len(s) < dateLength {
 		return point{}, false
 	}
-	century, year, month, day := twoDigits(s), twoDigits(s[2:]), twoDigits(s[5:]), twoDigits(s[8:])
-	clock := time.Date(100*century+year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
-	if min(century, year) < 0 || month < 1 || month > 12 || clock.Day() != day {
+	p := point{date: s[:dateLength], clock: "00:00:00"}
+	rest := s[dateLength:]
+	switch {
+	case !p.hasValidDate():
+		return point{}, false
+	case rest == "":
+		return p, true
+	case rest[0] != 'T' && rest[0] != ' ':
 		return point{}, false
 	}
-	p := point{clock: clock}
-	if rest := s[dateLength:]; rest != "" {
-		t, ok := parseTimeOfDay(rest[1:])
-		if !ok || (rest[0] != 'T' && rest[0] != ' ') {
-			return point{}, false
-		}
-		offset, ok := parseZone(t.rest)
-		if !ok {
-			return point{}, false
-		}
-		p = point{clock: clock.Add(t.sinceMidnight - offset), fraction: t.fraction, zoned: t.rest != ""}
+	p.clock, rest = cutClock(rest[1:])
+	p.fraction, rest = cutFraction(rest)
+	p.zoned = rest != ""
+	offset, ok := parseZone(rest)
+	switch {
+	case !ok || p.clock == "":
+		return point{}, false
+	case offset == 0:
+		return p, true
 	}
-	return p, p.inRange()
+	return p.movedTo(p.in(time.UTC).Add(-offset), true)
 }
 
-func (p point) inRange() bool {
-	year := p.clock.Year()
-	return year >= 1 && year <= 9999
+func (p point) hasValidDate() bool {
+	century, year, month, day := twoDigits(p.date), twoDigits(p.date[2:]), twoDigits(p.date[5:]), twoDigits(p.date[8:])
+	if p.date[4] != '-' || p.date[7] != '-' || min(century, year) < 0 || century+year == 0 || month < 1 || month > 12 || day < 1 {
+		return false
+	}
+	const daysOfEveryMonth = 28
+	return day <= daysOfEveryMonth || p.in(time.UTC).Day() == day
 }
 
-type timeOfDay struct {
-	sinceMidnight time.Duration
-	fraction      string
-	rest          string // what follows it
-}
-
-// parseTimeOfDay reads HH:MM, HH:MM:SS or HH:MM:SS.F at the start of s.
-func parseTimeOfDay(s string) (timeOfDay, bool) {
-	if len(s) < 5 || s[2] != ':' {
-		return timeOfDay{}, false
+// cutClock takes HH:MM:SS, or HH:MM, off the start of s, and gives it with its seconds. It is "" if there is none.
+func cutClock(s string) (clock, rest string) {
+	isBelow := func(i, limit int) bool { return len(s) >= i+2 && twoDigits(s[i:]) >= 0 && twoDigits(s[i:]) < limit }
+	switch {
+	case !isBelow(0, 24) || !isBelow(3, 60) || s[2] != ':':
+		return "", s
+	case isBelow(6, 60) && s[5] == ':':
+		return s[:8], s[8:]
+	case strings.HasPrefix(s[5:], "."): // a fraction of a minute
+		return "", s
 	}
-	hour, minute, second := twoDigits(s), twoDigits(s[3:]), 0
-	t := timeOfDay{rest: s[5:]}
-	if seconds, found := strings.CutPrefix(t.rest, ":"); found && len(seconds) >= 2 {
-		second = twoDigits(seconds)
-		t.fraction, t.rest = cutFraction(seconds[2:])
-	}
-	t.sinceMidnight = time.Duration((hour*60+minute)*60+second) * time.Second
-	return t, min(hour, minute, second) >= 0 && hour < 24 && minute < 60 && second < 60
+	return s[:5] + ":00", s[5:]
 }
 
 // cutFraction takes the fraction of a second off the start of s, and drops its trailing zeros.
@@ -132,29 +146,10 @@ func twoDigits(s string) int {
 	return int(s[0]-'0')*10 + int(s[1]-'0')
 }
 
-// asWallClock gives what a clock in the zone shows at this point.
-func (p point) asWallClock(zone *time.Location) point {
-	if !p.zoned {
-		return p
-	}
-	_, offset := p.clock.In(zone).Zone()
-	return point{clock: p.clock.Add(time.Duration(offset) * time.Second), fraction: p.fraction}
-}
-
-// asInstant takes a point without a zone to be in the given one.
-func (p point) asInstant(zone *time.Location) point {
-	if p.zoned {
-		return p
-	}
-	year, month, day := p.clock.Date()
-	hour, minute, second := p.clock.Clock()
-	return point{clock: time.Date(year, month, day, hour, minute, second, 0, zone).UTC(), fraction: p.fraction, zoned: true}
-}
-
 // normalTime writes a time of day with its seconds, and without trailing zeros. MySQL's may be any length of time.
 func normalTime(s string) string {
-	if t, ok := parseTimeOfDay(s); ok && len(s) == len("15:04") && t.rest == "" {
-		return s + ":00"
+	if clock, rest := cutClock(s); clock != "" && rest == "" {
+		return clock
 	}
 	dot := strings.IndexByte(s, '.')
 	if dot < 0 || strings.Count(s[:dot], ":") != 2 {

@@ -3,6 +3,7 @@ package query
 import (
 	"context"
 	"encoding/base64"
+	"slices"
 
 	"terraform-provider-rowcount/internal/argument"
 	"terraform-provider-rowcount/internal/engine"
@@ -52,7 +53,7 @@ func (r *Rows) Collect(ctx context.Context, limit Cap) (engine.Result, error) {
 			return engine.Result{}, engine.Errorf(engine.Failed,
 				"the result is too large for Terraform (over %d MiB); select fewer rows or columns", maxResultBytes>>20)
 		}
-		rows = append(rows, row)
+		rows = append(rows, slices.Clone(row))
 	}
 	return engine.Result{Header: r.Columns, Rows: rows}, nil
 }
@@ -71,7 +72,7 @@ func (r *Rows) First(ctx context.Context, n int) (engine.Result, error) {
 		if err != nil {
 			return engine.Result{}, err
 		}
-		rows = append(rows, row)
+		rows = append(rows, slices.Clone(row))
 		// One more than needed: a statement with its own LIMIT then ends by itself, and keeps its connection.
 		if len(rows) > n {
 			break

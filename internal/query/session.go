@@ -81,7 +81,7 @@ func (s session) rows(statement engine.SQL, q engine.Query) *Rows {
 }
 
 // All runs the statement. An error comes last, and means that the rows before it are not a result. Leaving the loop
-// ends the statement on the server. Rows may be kept.
+// ends the statement on the server. Each row is good until the next, and its values for ever.
 func (r *Rows) All(ctx context.Context) iter.Seq2[[]engine.Value, error] {
 	return func(yield func([]engine.Value, error) bool) {
 		sink := &yieldingSink{rows: r, yield: yield}

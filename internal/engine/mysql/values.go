@@ -36,21 +36,21 @@ func columnOf(typeName string) engine.Column {
 	return c
 }
 
-func types(typeName string) (engine.Column, func(driver.Value) engine.Value) {
+func types(typeName string) (engine.Column, engine.Reader) {
 	column := columnOf(typeName)
-	fromBytes := func(b []byte) engine.Value { return engine.OfKind(column.Kind, string(b)) }
+	fromBytes := func(s string) engine.Value { return engine.OfKind(column.Kind, s) }
 	switch {
 	case typeName == "BIT":
-		fromBytes = func(b []byte) engine.Value { return engine.Numeric(new(big.Int).SetBytes(b).String()) }
+		fromBytes = func(s string) engine.Value { return engine.Numeric(new(big.Int).SetBytes([]byte(s)).String()) }
 	case column.Kind == engine.Number:
-		fromBytes = func(b []byte) engine.Value { return engine.Numeric(string(b)) }
+		fromBytes = engine.Numeric
 	case column.Kind.IsPointInTime():
-		fromBytes = func(b []byte) engine.Value { return engine.PointInTime(string(b)) }
+		fromBytes = engine.PointInTime
 	}
-	return column, func(cell driver.Value) engine.Value {
+	return column, func(cell driver.Value, bytes string) engine.Value {
 		switch v := cell.(type) {
 		case []byte:
-			return fromBytes(v)
+			return fromBytes(bytes)
 		case float32:
 			return engine.Float(float64(v), 32)
 		case float64:
@@ -58,7 +58,7 @@ func types(typeName string) (engine.Column, func(driver.Value) engine.Value) {
 		case int64:
 			return engine.Int(v)
 		default:
-			return fromBytes(fmt.Append(nil, v))
+			return fromBytes(fmt.Sprint(v))
 		}
 	}
 }

@@ -41,13 +41,13 @@ func stream(reader *pgconn.ResultReader, sink engine.Sink) error {
 		columns[i] = columnOf(f)
 	}
 	wantValues := sink.Columns(columns)
+	row := make([]engine.Value, len(fields))
 	var cells engine.Cells
 	for reader.NextRow() {
-		var row []engine.Value
 		if wantValues {
-			row = make([]engine.Value, len(fields))
 			raw := reader.Values()
 			for i, text := range cells.Strings(raw) {
+				row[i] = engine.Value{}
 				if raw[i] != nil {
 					row[i] = valueOf(&columns[i], fields[i].Format, text)
 				}
@@ -117,10 +117,12 @@ func formatOf(oid uint32) int16 {
 func valueOf(c *engine.Column, format int16, text string) engine.Value {
 	switch c.Kind {
 	case engine.Number:
-		if c.FloatBits == 0 {
+		// Before version 12, the server writes more digits than the shortest that give the same float. A text with no
+		// more digits than the type keeps is the shortest in any version.
+		const digitsOfADouble = 15
+		if c.FloatBits == 0 || c.FloatBits == 64 && len(text) <= digitsOfADouble && !strings.Contains(text, "e") {
 			return engine.Numeric(text)
 		}
-		// Before version 12, the server writes more digits than the shortest that give the same float.
 		if f, err := strconv.ParseFloat(text, c.FloatBits); err == nil {
 			return engine.Float(f, c.FloatBits)
 		}

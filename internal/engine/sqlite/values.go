@@ -16,14 +16,13 @@ func stream(statement *sqlite3.Stmt, sink engine.Sink) error {
 		declared := strings.ToUpper(statement.ColumnDeclType(i))
 		columns[i] = engine.Column{Name: statement.ColumnName(i), Kind: declaredKind(declared), Loose: true, Integer: strings.Contains(declared, "INT")}
 	}
-	wantValues := sink.Columns(columns)
+	var row []engine.Value
+	if sink.Columns(columns) {
+		row = make([]engine.Value, len(columns))
+	}
 	for ; more; more = statement.Step() {
-		var row []engine.Value
-		if wantValues {
-			var err error
-			if row, err = readRow(statement, len(columns)); err != nil {
-				return err
-			}
+		if err := readRow(statement, row); err != nil {
+			return err
 		}
 		if err := sink.Row(row); err != nil {
 			return err
@@ -35,11 +34,12 @@ func stream(statement *sqlite3.Stmt, sink engine.Sink) error {
 	return nil
 }
 
-func readRow(statement *sqlite3.Stmt, width int) ([]engine.Value, error) {
-	row, size := make([]engine.Value, width), 0
+func readRow(statement *sqlite3.Stmt, row []engine.Value) error {
+	size := 0
 	for i := range row {
 		switch stored := statement.ColumnType(i); stored {
 		case sqlite3.NULL:
+			row[i] = engine.Value{}
 		case sqlite3.INTEGER:
 			row[i] = engine.Int(statement.ColumnInt64(i))
 		case sqlite3.FLOAT:
@@ -51,15 +51,16 @@ func readRow(statement *sqlite3.Stmt, width int) ([]engine.Value, error) {
 			}
 			raw := read(i)
 			if err := statement.Err(); err != nil {
-				return nil, describe(err)
+				return describe(err)
 			}
-			if size += len(raw); size > engine.MaxRowBytes {
-				return nil, engine.ErrRowTooLarge
+			size += len(raw)
+			if size > engine.MaxRowBytes {
+				return engine.ErrRowTooLarge
 			}
 			row[i] = convert(raw)
 		}
 	}
-	return row, nil
+	return nil
 }
 
 // declaredKinds maps a part of a type's name to a kind. The first that matches wins.

@@ -57,9 +57,9 @@ func timeOf(kind engine.Kind, t time.Time) engine.Value {
 	}
 }
 
-func types(typeName string) (engine.Column, func(driver.Value) engine.Value) {
+func types(typeName string) (engine.Column, engine.Reader) {
 	column := columnOf(typeName)
-	return column, func(cell driver.Value) engine.Value {
+	return column, func(cell driver.Value, _ string) engine.Value {
 		switch v := cell.(type) {
 		case string:
 			if column.Kind == engine.Number {
