@@ -39,27 +39,28 @@ func newHashes(t Table) *hashes {
 	}
 	source, target := query.Operands(t.Sides[0].Columns, t.Sides[0].Zone), query.Operands(t.Sides[1].Columns, t.Sides[1].Zone)
 	keyWidth := min(cmp.Or(t.KeyWidth, len(source)), mostKeyColumns)
-	var texts [2][]engine.SQL
+	var fields, keyFields [2][]engine.SQL
 	for i := range source {
 		if !sameTextIsSameValue(source[i], target[i]) {
 			return nil
 		}
-		if i < keyWidth && !sameValueIsSameText(source[i].Column, target[i].Column) {
-			h.keyIsExact = false
-		}
 		for side, s := range t.Sides {
-			text := h.field(side, s.Columns[i], isFreeText(source[i].Kind) || isFreeText(target[i].Kind))
-			if text == nil {
+			own := h.fields(side, s.Columns[i], mayHoldAnyText(source[i].Kind) || mayHoldAnyText(target[i].Kind))
+			if own == nil {
 				return nil
 			}
-			texts[side] = append(texts[side], text)
+			fields[side] = append(fields[side], own...)
+		}
+		if i < keyWidth {
+			keyFields = fields
+			h.keyIsExact = h.keyIsExact && sameValueIsSameText(source[i].Column, target[i].Column)
 		}
 	}
 	// A new salt for each comparison keeps data from being made so that sums collide.
 	salt := []engine.SQL{engine.Raw("'" + rand.Text()[:8] + "'")}
 	for side, hasher := range h.hashers {
-		h.row[side] = hasher.Hash(slices.Concat(salt, texts[side]))
-		h.key[side] = hasher.Hash(texts[side][:keyWidth])
+		h.row[side] = hasher.Hash(slices.Concat(salt, fields[side]))
+		h.key[side] = hasher.Hash(keyFields[side])
 		if t.KeyWidth == 1 && source[0].Integer && target[0].Integer {
 			h.key[side] = engine.Format("coalesce(%s, 0)", t.Sides[side].Columns[0].SQL)
 		}
@@ -67,20 +68,22 @@ func newHashes(t Table) *hashes {
 	return h
 }
 
-// field is a column's part of a row's text. With its length before it, no text can be taken for the marker of NULL,
-// or for the end of one field and the start of the next.
-func (h *hashes) field(side int, column query.Column, prefixed bool) engine.SQL {
+// fields are a column's part of a row's text. Text that may be empty, or hold the separator, follows its length, so
+// that it cannot be taken for NULL, or for the end of one field and the start of the next.
+func (h *hashes) fields(side int, column query.Column, withLength bool) []engine.SQL {
 	text := h.hashers[side].HashText(column.SQL, column.Column)
-	if text == nil {
+	switch {
+	case text == nil:
 		return nil
+	case withLength:
+		return []engine.SQL{h.hashers[side].Length(text), text}
 	}
-	if prefixed {
-		text = h.hashers[side].Prefixed(text)
-	}
-	return engine.Format("coalesce(%s, 'N')", text)
+	return []engine.SQL{text}
 }
 
-func isFreeText(k engine.Kind) bool { return k == engine.Text || k == engine.JSON }
+func mayHoldAnyText(k engine.Kind) bool {
+	return k == engine.Text || k == engine.JSON || k == engine.Bytes || k == engine.Bits
+}
 
 // sameTextIsSameValue says whether two columns' values are equal whenever engine.Hasher writes them alike.
 func sameTextIsSameValue(a, b engine.Operand) bool {

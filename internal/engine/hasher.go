@@ -7,7 +7,7 @@ package engine
 type Hasher interface {
 	// CanHash is false for a server that lacks what the rest needs.
 	CanHash() bool
-	// HashText writes a Comparable column as text, which is NULL for NULL. It gives nil for a type that has none.
+	// HashText gives a Comparable column so that Hash writes it as below, and NULL for NULL. It gives nil for a type that has none.
 	//
 	//	Number      digits without trailing zeros; a float as FloatText describes
 	//	Bool        1 or 0
@@ -17,10 +17,10 @@ type Hasher interface {
 	//	Bytes       hexadecimal in lower case
 	//	the rest    the Value's Text, without the padding of char(n)
 	HashText(column SQL, c Column) SQL
-	// Prefixed puts a text's length in characters, and a colon, before it.
-	Prefixed(text SQL) SQL
-	// Hash is the first 60 bits, as a number, of the SHA-256 of texts that are joined by "|". None is NULL.
-	Hash(texts []SQL) SQL
+	// Length is that of a HashText, in bytes of UTF-8.
+	Length(text SQL) SQL
+	// Hash is the first 60 bits, as a number, of the SHA-256 of fields that are joined by "|". NULL is empty.
+	Hash(fields []SQL) SQL
 	// Sum adds hashes up exactly.
 	Sum(hash SQL) SQL
 }

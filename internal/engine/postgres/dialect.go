@@ -8,7 +8,7 @@ import (
 
 type dialect struct {
 	language
-	canHash bool
+	canHash, storesUTF8 bool
 }
 
 var (
@@ -21,7 +21,11 @@ var (
 
 // newDialect takes the settings that the server reports at login.
 func newDialect(setting func(name string) string) dialect {
-	return dialect{language: newLanguage(setting("standard_conforming_strings") == "off"), canHash: canHash(setting)}
+	return dialect{
+		language:   newLanguage(setting("standard_conforming_strings") == "off"),
+		canHash:    canHash(setting),
+		storesUTF8: setting("server_encoding") == "UTF8",
+	}
 }
 
 func (dialect) NameParts() (table, schema int) { return 3, 1 }

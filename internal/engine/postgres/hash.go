@@ -10,53 +10,60 @@ import (
 
 func (d dialect) CanHash() bool { return d.canHash }
 
-// canHash needs trim_scale, which came with version 13, dates in the ISO style, and text that is counted in characters.
+// canHash needs trim_scale, which came with version 13, dates in the ISO style, and text whose encoding is known.
 func canHash(setting func(name string) string) bool {
 	var major int
 	_, _ = fmt.Sscanf(setting("server_version"), "%d", &major) // 0 if it is no number
 	return major >= 13 && strings.HasPrefix(setting("DateStyle"), "ISO") && setting("server_encoding") != "SQL_ASCII"
 }
 
+// HashText leaves most columns as they are: format() writes them more quickly than a cast does.
 func (dialect) HashText(column engine.SQL, c engine.Column) engine.SQL {
-	format := "%s::text"
 	switch {
 	case c.FloatBits > 0:
 		x := engine.Format("%s::float8", column)
 		mantissa, exponent := engine.FloatText(x, func(literal string) string { return literal + "::float8" })
-		return engine.Format("CASE WHEN %s = 0 THEN '0' WHEN %s IN ('NaN', 'Infinity', '-Infinity') THEN %s::text "+
-			"ELSE (%s)::int8::text || 'p' || %s::int::text END", x, x, x, mantissa, exponent)
+		return engine.Format("CASE WHEN %s = 0 THEN '0' WHEN abs(%s) < 'Infinity' THEN concat((%s)::int8, 'p', %s::int) ELSE %s::text END",
+			x, x, mantissa, exponent, x)
 	case c.Kind == engine.Number && !c.Integer && c.Type != oidType:
-		format = "trim_scale(%s)::text"
+		return engine.Format("trim_scale(%s)", column)
 	case c.Kind == engine.Bool:
-		format = "%s::int::text"
+		return engine.Format("%s::int", column)
 	case c.Kind == engine.Instant:
-		format = "(%s AT TIME ZONE 'UTC')::text"
+		return engine.Format("(%s AT TIME ZONE 'UTC')", column)
 	case c.Kind == engine.Bytes:
-		format = "encode(%s, 'hex')"
+		return engine.Format("encode(%s, 'hex')", column)
+	case c.Padded:
+		return engine.Format("%s::text", column)
 	case c.Kind == engine.Text && c.Type != textType:
 		// A cast may differ from the text that clients get, as it does for inet.
 		return engine.Format("CASE WHEN num_nulls(%s) = 0 THEN concat(%s) END", column, column)
 	}
-	return engine.Format(format, column)
+	return column
 }
 
-func (dialect) Prefixed(text engine.SQL) engine.SQL {
-	return engine.Format(`length(%s)::text || ':' || %s COLLATE "C"`, text, text)
+// Length relies on textsend, which gives the client's encoding, and that is UTF-8.
+func (d dialect) Length(text engine.SQL) engine.SQL {
+	if d.storesUTF8 {
+		return engine.Format("octet_length(%s::text)", text)
+	}
+	return engine.Format("octet_length(textsend(%s::text))", text)
 }
 
-// maxArguments is what a function call takes, less the separator.
-const maxArguments = 99
-
-func (dialect) Hash(texts []engine.SQL) engine.SQL {
-	return engine.Format("('x' || encode(sha256(convert_to(%s, 'UTF8')), 'hex'))::bit(60)::int8", joined(texts))
+func (dialect) Hash(fields []engine.SQL) engine.SQL {
+	return engine.Format("('x' || encode(substr(sha256(textsend(%s)), 1, 8), 'hex'))::bit(60)::int8", joined(fields))
 }
 
-func joined(texts []engine.SQL) engine.SQL {
-	if len(texts) <= maxArguments {
-		return engine.Format("concat_ws('|', %s)", engine.Join(texts, ", "))
+// maxFields is what a function call takes, less the format.
+const maxFields = 99
+
+func joined(fields []engine.SQL) engine.SQL {
+	if len(fields) <= maxFields {
+		format := "format('%s" + strings.Repeat("|%s", len(fields)-1) + "', "
+		return engine.Concat(engine.Raw(format), engine.Join(fields, ", "), engine.Raw(")"))
 	}
 	var parts []engine.SQL
-	for chunk := range slices.Chunk(texts, maxArguments) {
+	for chunk := range slices.Chunk(fields, maxFields) {
 		parts = append(parts, joined(chunk))
 	}
 	return joined(parts)

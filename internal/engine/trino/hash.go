@@ -34,13 +34,13 @@ func withoutTrailingZeros(text engine.SQL) engine.SQL {
 	return engine.Format("IF(strpos(%s, '.') > 0, rtrim(rtrim(%s, '0'), '.'), %s)", text, text, text)
 }
 
-func (dialect) Prefixed(text engine.SQL) engine.SQL {
-	return engine.Format("CAST(length(%s) AS varchar) || ':' || %s", text, text)
+func (dialect) Length(text engine.SQL) engine.SQL {
+	return engine.Format("CAST(length(to_utf8(%s)) AS varchar)", text)
 }
 
 // Hash joins an array, because a function takes few arguments.
-func (dialect) Hash(texts []engine.SQL) engine.SQL {
-	return engine.Format("bitwise_right_shift(from_big_endian_64(substr(sha256(to_utf8(array_join(ARRAY[%s], '|'))), 1, 8)), 4)", engine.Join(texts, ", "))
+func (dialect) Hash(fields []engine.SQL) engine.SQL {
+	return engine.Format("bitwise_right_shift(from_big_endian_64(substr(sha256(to_utf8(array_join(ARRAY[%s], '|', ''))), 1, 8)), 4)", engine.Join(fields, ", "))
 }
 
 // Sum would overflow as a bigint.
