@@ -62,7 +62,7 @@ func comparingContents(b *testing.B, source, target *testdb.DB, l link, tables s
 
 // reladiff compares the tables named t, if ROWCOUNT_BENCH_RELADIFF names its program. It answers with the number of
 // lines that it prints, two for each changed row.
-func reladiff(b *testing.B, source, target *testdb.DB, l link) contender {
+func reladiff(b *testing.B, source, target *testdb.DB, l link, threads string) contender {
 	program := os.Getenv("ROWCOUNT_BENCH_RELADIFF")
 	if program == "" {
 		return nil
@@ -71,8 +71,7 @@ func reladiff(b *testing.B, source, target *testdb.DB, l link) contender {
 		return strings.Replace(db.URLWith(testdb.Password, address), "postgres:", "postgresql:", 1)
 	}
 	return func() timing {
-		// Four threads for each side are as many as we use, and were its fastest.
-		cmd := exec.Command(program, url(source, l.addresses[0]), "t", url(target, l.addresses[1]), "t", "-k", "id", "-c", "%", "-j", "4")
+		cmd := exec.Command(program, url(source, l.addresses[0]), "t", url(target, l.addresses[1]), "t", "-k", "id", "-c", "%", "-j", threads)
 		var stderr strings.Builder
 		cmd.Stderr = &stderr
 		start := time.Now()
@@ -86,7 +85,7 @@ func reladiff(b *testing.B, source, target *testdb.DB, l link) contender {
 
 // BenchmarkContents compares each server with PostgreSQL, beside reladiff.
 func BenchmarkContents(b *testing.B) {
-	results := newTable(b, "link", "plan", "MB moved", "reladiff")
+	results := newTable(b, "link", "plan", "MB moved", "reladiff", "reladiff, 4 threads")
 	onEachServer(b, func(b *testing.B, source *testdb.DB) {
 		if source.Engine != testdb.Postgres && source.Engine != testdb.MySQL {
 			return // see BenchmarkContentsOfOtherTables
@@ -110,10 +109,10 @@ func BenchmarkContents(b *testing.B) {
 					}
 					return t
 				}
-				t := medians(b, measured, reladiff(b, source, target, l))
+				t := medians(b, measured, reladiff(b, source, target, l, "1"), reladiff(b, source, target, l, "4"))
 				requireSameAnswer(b, c.ours, t[0])
-				requireSameAnswer(b, c.theirs, t[1])
-				results.add(b, c.work, l.name, t[0].String(), moved, t[1].against(t[0]))
+				requireSameAnswer(b, c.theirs, t[1], t[2])
+				results.add(b, c.work, l.name, t[0].String(), moved, t[1].against(t[0]), t[2].against(t[0]))
 			}
 		}
 	})
