@@ -10,11 +10,11 @@ import (
 
 // Planner is a dialect whose counts can share a scan.
 type Planner interface {
-	// Cost asks the server how it would run a count of one table, whose name is quoted.
-	Cost(ctx context.Context, run Runner, table string, count SQL) (Cost, error)
+	// Cost asks the server how it would run a statement that reads one table, whose name is quoted.
+	Cost(ctx context.Context, run Runner, table string, statement SQL) (Cost, error)
 }
 
-// Cost is a planner's view of a count.
+// Cost is a planner's view of a statement.
 type Cost struct {
 	Scan bool    // it reads a whole table
 	Rows float64 // the work, in about as many rows read

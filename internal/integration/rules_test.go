@@ -13,6 +13,7 @@ import (
 
 	"terraform-provider-rowcount/internal/argument"
 	"terraform-provider-rowcount/internal/check"
+	"terraform-provider-rowcount/internal/connect"
 	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/rule"
 	"terraform-provider-rowcount/internal/testdb"
@@ -229,4 +230,16 @@ func TestTwoThousandRules(t *testing.T) {
 		}
 		assert.Equal(t, want, badRows(open(t, db).run(withRules(table("t"), tests...))))
 	})
+}
+
+func TestRulesThatRunApartOnALargeTable(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
+		largeTable(db)
+		s := withRules(table("big"), rule.Unique{Columns: []string{"id"}}, rule.NotNull{Column: "s"}, rule.Unique{Columns: []string{"n"}},
+			references("n", "big.id"), rule.Holds{Condition: "id > 7"})
+		withValue, outside := db.Int("select count(n) from big"), db.Int("select count(*) from big where n < 1")
+		o := openWith(t, db, connect.Settings{MaxConnections: 2}).run(s)
+		assert.Equal(t, []int64{0, 50_000, withValue - 6, outside, 7}, badRows(o))
+		assert.EqualValues(t, 200_000, *o.RowCount)
+	}, sharing...)
 }

@@ -7,8 +7,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-rowcount/internal/engine"
-	"terraform-provider-rowcount/internal/scan"
-	"terraform-provider-rowcount/internal/sqltext"
 )
 
 var countAll = engine.Raw("count(*)")
@@ -17,7 +15,7 @@ var countAll = engine.Raw("count(*)")
 type Aggregate struct {
 	condition  engine.SQL
 	expression engine.SQL
-	subquery   bool // the expression reads the rows by itself
+	statement  engine.SQL // of an aggregate that reads the rows by itself
 }
 
 // CountIf counts the rows that meet a condition, which must bind tighter than AND.
@@ -26,9 +24,10 @@ func CountIf(condition engine.SQL) Aggregate { return Aggregate{condition: condi
 // Expression is any other aggregate.
 func Expression(sql engine.SQL) Aggregate { return Aggregate{expression: sql} }
 
-// Apart is an aggregate of this relation that runs as a subquery, with a scan of its own.
+// Apart is an aggregate of this relation with a scan of its own: a subquery, or on a large table another statement.
 func (r *Relation) Apart(aggregate engine.SQL) Aggregate {
-	return Aggregate{expression: engine.Format("(%s)", r.Statement(Selection{Columns: []engine.SQL{aggregate}})), subquery: true}
+	statement := r.Statement(Selection{Columns: []engine.SQL{aggregate}})
+	return Aggregate{expression: engine.Format("(%s)", statement), statement: statement}
 }
 
 // Totals is the answer to a list of aggregates.
@@ -37,33 +36,73 @@ type Totals struct {
 	Values []engine.Value // one for each aggregate
 }
 
-// Aggregate counts the rows and computes aggregates in one statement, or in several at once past the engine's limit.
+// Aggregate counts the rows and computes aggregates. All that can share a scan are one statement, unless they are
+// more than the engine takes. Where there are several statements, they run at the same time.
 func (r *Relation) Aggregate(ctx context.Context, aggregates []Aggregate) (Totals, error) {
 	r, evaluators, err := r.evaluating(ctx)
 	if err != nil {
 		return Totals{}, err
 	}
-	most := r.dialect.MaxAggregates()
-	if len(aggregates) <= most {
-		return r.aggregate(ctx, aggregates, evaluators)
+	together, apart, err := r.partition(ctx, aggregates)
+	if err != nil {
+		return Totals{}, err
 	}
-	chunks := slices.Collect(slices.Chunk(aggregates, most))
-	parts := make([]Totals, len(chunks))
+	totals := Totals{Values: make([]engine.Value, len(aggregates))}
 	statements, ctx := errgroup.WithContext(ctx)
-	for i, chunk := range chunks {
-		statements.Go(func() (err error) {
-			parts[i], err = r.aggregate(ctx, chunk, evaluators)
+	for n, indexes := range together {
+		statements.Go(func() error {
+			chunk := make([]Aggregate, len(indexes))
+			for i, index := range indexes {
+				chunk[i] = aggregates[index]
+			}
+			part, err := r.aggregate(ctx, chunk, evaluators)
+			for i, value := range part.Values {
+				totals.Values[indexes[i]] = value
+			}
+			if n == 0 {
+				totals.Rows = part.Rows
+			}
+			return err
+		})
+	}
+	for _, index := range apart {
+		statements.Go(func() error {
+			row, err := r.aggregateRow(ctx, aggregates[index].statement)
+			copy(totals.Values[index:index+1], row)
 			return err
 		})
 	}
 	if err := statements.Wait(); err != nil {
 		return Totals{}, err
 	}
-	totals := Totals{Rows: parts[0].Rows}
-	for _, part := range parts {
-		totals.Values = append(totals.Values, part.Values...)
-	}
 	return totals, nil
+}
+
+// partition gives the indexes of the aggregates in each statement that counts the rows, of which there is one at
+// least, and of those that are statements of their own. A server runs subqueries one after another, which on a
+// large table leaves its other cores idle. On a small one, more statements would only add round trips.
+func (r *Relation) partition(ctx context.Context, aggregates []Aggregate) (together [][]int, apart []int, err error) {
+	large := false
+	planner, plans := r.dialect.(engine.Planner)
+	if plans && r.isTable() && slices.ContainsFunc(aggregates, func(a Aggregate) bool { return a.statement != nil }) {
+		cost, err := planner.Cost(ctx, r.Runner(), r.dialect.Quote(r.path...), r.Statement(Selection{}))
+		if engine.FaultOf(err) == engine.TimedOut {
+			return nil, nil, err // at a lock, which the statement would only wait for again
+		}
+		large = cost.Rows >= engine.CostlyRows // a user who may not see the plan gets one statement
+	}
+	together = [][]int{nil}
+	for i, a := range aggregates {
+		switch last := len(together) - 1; {
+		case large && a.statement != nil:
+			apart = append(apart, i)
+		case len(together[last]) < r.dialect.MaxAggregates():
+			together[last] = append(together[last], i)
+		default:
+			together = append(together, []int{i})
+		}
+	}
+	return together, apart, nil
 }
 
 func (r *Relation) aggregate(ctx context.Context, aggregates []Aggregate, evaluators []engine.SQL) (Totals, error) {
@@ -102,7 +141,7 @@ func (r *Relation) aggregateStatement(aggregates []Aggregate, evaluators []engin
 		switch {
 		case a.condition != nil:
 			a.expression = r.dialect.CountIf(a.condition)
-		case prefilter && !a.subquery:
+		case prefilter && a.statement == nil:
 			a = r.Apart(a.expression) // it needs the rows that the prefilter drops
 		}
 		list = append(list, a.expression)
@@ -111,35 +150,4 @@ func (r *Relation) aggregateStatement(aggregates []Aggregate, evaluators []engin
 		r = r.Where(engine.Format("(%s)", engine.Join(conditions, " OR ")))
 	}
 	return r.Statement(Selection{Columns: list, Extra: evaluators})
-}
-
-// scanRequest writes counts so that they can stand beside other checks' in one scan. It keeps out subqueries, which
-// are far slower there, and functions that we do not know, which could hold the others up.
-func (r *Relation) scanRequest(aggregates []Aggregate) (scan.Request, bool) {
-	_, plans := r.dialect.(engine.Planner)
-	if !plans || !r.isTable() || slices.ContainsFunc(aggregates, func(a Aggregate) bool { return a.condition == nil }) {
-		return scan.Request{}, false
-	}
-	if quirk, ok := r.dialect.(engine.WhereQuirk); ok && quirk.DiffersOutsideWhere(r.scanned(r.filter)) {
-		return scan.Request{}, false
-	}
-	list := []engine.SQL{countAll}
-	if r.filter != nil {
-		list[0] = r.dialect.CountIf(r.filter)
-	}
-	for _, a := range aggregates {
-		list = append(list, r.dialect.CountIf(both(r.filter, a.condition)))
-	}
-	text := r.scanned(engine.Join(list, ", "))
-	if text.Has("select") || text.Has("table") || text.CallsUnknown() {
-		return scan.Request{}, false
-	}
-	return scan.Request{Table: r.dialect.Quote(r.path...), Timeout: r.Timeout, Aggregates: list, Filter: r.filter, Pattern: text.Pattern()}, true
-}
-
-// scanned tokenizes SQL that is made of checked parts, and so cannot fail to.
-func (s session) scanned(sql engine.SQL) sqltext.Text {
-	rendered, _ := engine.Render(s.dialect, sql)
-	text, _ := sqltext.Scan(s.dialect, rendered)
-	return text
 }

@@ -6,11 +6,7 @@
 package query
 
 import (
-	"context"
-	"time"
-
 	"terraform-provider-rowcount/internal/connect"
-	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/scan"
 )
 
@@ -26,23 +22,4 @@ func NewDatabase(db *connect.DB) *Database { return NewDatabaseWith(db, scan.Def
 // NewDatabaseWith also says how requests are gathered into shared scans.
 func NewDatabaseWith(db *connect.DB, batching scan.Batching) *Database {
 	return &Database{db, scan.New(scanner{db}, batching)}
-}
-
-// scanner runs shared scans. Only a dialect that is an engine.Planner gets here.
-type scanner struct{ db *connect.DB }
-
-func (s scanner) Cost(ctx context.Context, table string, statement engine.SQL, timeout time.Duration) (engine.Cost, error) {
-	dialect, err := s.db.Dialect(ctx)
-	if err != nil {
-		return engine.Cost{}, err
-	}
-	return dialect.(engine.Planner).Cost(ctx, s.db.Runner(timeout), table, statement)
-}
-
-func (s scanner) Row(ctx context.Context, statement engine.SQL, timeout time.Duration) ([]engine.Value, error) {
-	dialect, err := s.db.Dialect(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return session{db: s.db, dialect: dialect, Options: Options{Timeout: timeout}}.aggregateRow(ctx, statement)
 }

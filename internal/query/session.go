@@ -12,6 +12,7 @@ import (
 	"terraform-provider-rowcount/internal/connect"
 	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/report"
+	"terraform-provider-rowcount/internal/sqltext"
 )
 
 // Options hold for every statement about a relation.
@@ -186,4 +187,11 @@ func AsCount(v engine.Value) (int64, error) {
 		return 0, errNotACount
 	}
 	return n, nil
+}
+
+// scanned tokenizes SQL that is made of checked parts, and so cannot fail to.
+func (s session) scanned(sql engine.SQL) sqltext.Text {
+	rendered, _ := engine.Render(s.dialect, sql)
+	text, _ := sqltext.Scan(s.dialect, rendered)
+	return text
 }
