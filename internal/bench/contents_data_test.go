@@ -24,13 +24,13 @@ func createPayments(db *testdb.DB, name string, rows int64, key string) {
 		{"settled", "boolean", "boolean", "boolean", "boolean"},
 		{"token", "uuid", "char(36)", "text", "uuid"},
 	}
-	columns := ""
-	for _, c := range types {
-		columns += ", " + c.name + " " + map[testdb.Engine]string{
+	columns := make([]string, len(types))
+	for i, c := range types {
+		columns[i] = c.name + " " + map[testdb.Engine]string{
 			testdb.Postgres: c.postgres, testdb.MySQL: c.mySQL, testdb.SQLite: c.sqlite, testdb.Trino: c.trino,
 		}[db.Engine]
 		if c.name == key && db.Engine != testdb.Trino {
-			columns += " primary key"
+			columns[i] += " primary key"
 		}
 	}
 	const scattered = "i * 2654435761 % 4294967296"
@@ -47,7 +47,7 @@ func createPayments(db *testdb.DB, name string, rows int64, key string) {
 	}[db.Engine]
 	number := map[testdb.Engine]string{testdb.Trino: "cast(i as varchar)"}[db.Engine]
 	texts := fmt.Sprintf("concat('user', %s, '@shop.example'), case when i %% 10 > 0 then 'paid by card at the till' end", cmp.Or(number, "i"))
-	db.Exec("create table "+name+" ("+columns[2:]+")",
+	db.Exec("create table "+name+" ("+strings.Join(columns, ", ")+")",
 		"insert into "+name+" select i, i * 10000000019 % 99999999977, "+strings.Replace(values, "%s", texts, 1)+" from ("+db.Series(rows)+") s")
 	analyze(db, name)
 }

@@ -79,14 +79,13 @@ func (n *Names) find(spellings ...string) (int, error) {
 	return 0, engine.Errorf(engine.Failed, "%s %q is ambiguous; write one of %s exactly", n.noun, wanted, quoted(candidates))
 }
 
-// Exact, Folded and Loose give the indexes of the names that equal a name: as it is, whatever the letter case, and
-// whatever the letter case and the underscores.
+// Exact gives the indexes of the names that equal a name.
 func (n *Names) Exact(name string) []int { return n.exact[name] }
 
-// Folded is described at Exact.
+// Folded is Exact, whatever the letter case.
 func (n *Names) Folded(name string) []int { return n.folded[fold(name)] }
 
-// Loose is described at Exact.
+// Loose is Exact, whatever the letter case and the underscores.
 func (n *Names) Loose(name string) []int { return n.loose[loosen(name)] }
 
 // Name is the one at an index.

@@ -120,6 +120,7 @@ func (l layout) withKey(key []int) layout {
 		front = append(front, rest[i])
 		rest = slices.Delete(rest, i, i+1)
 	}
-	l.columns, l.keyWidth = append(front, rest...), len(key)
+	l.columns = slices.Concat(front, rest)
+	l.keyWidth = len(key)
 	return l
 }

@@ -28,8 +28,8 @@ func GroupSize(key []engine.SQL) engine.SQL {
 
 // ShowTagged is Show for the rows whose tag passes its test.
 func (r *Relation) ShowTagged(ctx context.Context, n int, t Tagged) string {
-	sortKeys, aliases := Aliased(t.OrderBy)
-	hidden := append(sortKeys, engine.Format("%s AS rowcount_tag", t.Tag))
+	hidden, aliases := Aliased(t.OrderBy)
+	hidden = append(hidden, engine.Format("%s AS rowcount_tag", t.Tag))
 	tagged := r.Subquery(Selection{Extra: hidden, KeepOrder: true}).Where(engine.Format("rowcount_tag %s", t.Test))
 	return tagged.show(ctx, Selection{Limit: int64(n), OrderBy: engine.Join(aliases, ", ")}, len(hidden))
 }
