@@ -1,7 +1,6 @@
 package check
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/shopspring/decimal"
@@ -9,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/rule"
 )
 
 func TestJudge(t *testing.T) {
@@ -35,9 +35,19 @@ func TestJudge(t *testing.T) {
 		{Spec{Limits: atLeastTwo, ValueColumn: "v", HideValue: true}, Outcome{RowCount: rows(1), Value: engine.Int(1)}, false,
 			" has a value for v; expected at least 2"},
 	} {
-		o, err := tc.spec.judge(tc.measured, slices.Concat(tc.spec.Limits, tc.spec.Drift.limits(new(decimal.NewFromInt(10)))))
+		o, err := tc.spec.judge(tc.measured, tc.spec.totalLimits(new(decimal.NewFromInt(10))))
 		require.NoError(t, err)
 		assert.Equal(t, tc.summary, o.Summary)
 		assert.Equal(t, tc.passed, o.Passed, tc.summary)
+	}
+}
+
+func TestALimitOnADropDoesNotPassAnEmptyTable(t *testing.T) {
+	percent, zero := new(decimal.NewFromInt(10)), new(decimal.Zero)
+	for _, baseline := range []*decimal.Decimal{nil, zero} {
+		assert.False(t, (&Spec{Drift: Drift{MaxDrop: percent}}).totalLimits(baseline).metBy(0))
+		assert.False(t, (&Spec{Drift: Drift{MaxGrowth: percent}, Rules: make([]rule.Rule, 1)}).totalLimits(baseline).metBy(0))
+		assert.True(t, (&Spec{Drift: Drift{MaxDrop: percent}, Limits: Limits{{Operator: atLeast}}}).totalLimits(baseline).metBy(0))
+		assert.True(t, (&Spec{Drift: Drift{MaxGrowth: percent}}).totalLimits(baseline).metBy(0))
 	}
 }

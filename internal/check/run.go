@@ -2,7 +2,6 @@ package check
 
 import (
 	"context"
-	"slices"
 
 	"github.com/shopspring/decimal"
 
@@ -15,10 +14,7 @@ import (
 
 // Run measures and judges the check once. The baseline may be nil.
 func (s *Spec) Run(ctx context.Context, db *query.Database, baseline *decimal.Decimal) Outcome {
-	limits := defaultLimits
-	if s.Limited() {
-		limits = slices.Concat(s.Limits, s.Drift.limits(baseline))
-	}
+	limits := s.totalLimits(baseline)
 	source := query.Source{Table: s.Table, SQL: s.SQL, Where: s.Where}
 	options := query.Options{Variables: s.Variables, Timeout: s.Timeout, Warnings: query.AllowWarnings(s.AllowWarnings)}
 	o, err := query.Ask(ctx, db, source, options, func(r *query.Relation) (Outcome, error) { return s.runOn(ctx, r, limits) })

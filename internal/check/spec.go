@@ -2,7 +2,10 @@
 package check
 
 import (
+	"slices"
 	"time"
+
+	"github.com/shopspring/decimal"
 
 	"terraform-provider-rowcount/internal/catalog"
 	"terraform-provider-rowcount/internal/engine"
@@ -67,4 +70,20 @@ func (s *Spec) Limited() bool {
 		limited = limited || len(b.Limits) > 0
 	}
 	return limited
+}
+
+// totalLimits are the written limits, followed by those that come from the baseline or from the default.
+func (s *Spec) totalLimits(baseline *decimal.Decimal) Limits {
+	if !s.Limited() {
+		return defaultLimits
+	}
+	limits := slices.Concat(s.Limits, s.Drift.limits(baseline))
+	// A limit on a drop says nothing without rows to drop from, and rules say nothing of no rows. Both would pass
+	// an empty table.
+	expectsRows := s.Drift.MaxDrop != nil || len(s.Rules) > 0
+	boundedBelow := s.Drift.MaxDrop != nil && baseline != nil && baseline.IsPositive()
+	if expectsRows && !boundedBelow && len(s.Limits) == 0 && s.ValueColumn == "" {
+		return slices.Concat(limits, defaultLimits)
+	}
+	return limits
 }
