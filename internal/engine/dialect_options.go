@@ -67,10 +67,12 @@ type RowEvaluator interface {
 	EvaluateRow(alias string) SQL
 }
 
-// SubqueryQuirk is a dialect in which a query may lose its OFFSET or ORDER BY when it becomes a subquery.
+// SubqueryQuirk is a dialect in which a query cannot always become a subquery as it is.
 type SubqueryQuirk interface {
 	// SubquerySuffix is what to add to the query so that it keeps its rows, and their order if that is asked for.
 	SubquerySuffix(query sqltext.Text, ordered bool) string
+	// OutermostHints are the words after SELECT that change no result, and that a subquery may not have.
+	OutermostHints() []string
 }
 
 // SlowLimit is a dialect in which counting under a large LIMIT takes longer than counting everything.

@@ -131,6 +131,9 @@ func TestQueriesOfEveryShape(t *testing.T) {
 		default:
 			cases["show tables"], cases["table orders"], cases["values row(1), row(2)"] = 2, 5, 2
 		}
+		if db.Engine == testdb.MySQL {
+			cases["select sql_no_cache id from orders"], cases["SELECT DISTINCT HIGH_PRIORITY SQL_CALC_FOUND_ROWS status FROM orders LIMIT 2"] = 5, 2
+		}
 		c := open(t, db)
 		for sql, want := range cases {
 			assert.Equal(t, want, c.count(fromSQL(sql)), sql)

@@ -31,6 +31,9 @@ func BindQuery(language sqltext.Language, sql string, variables engine.Variables
 	if err != nil {
 		return Bound{}, at.Errorf("sql must be one query: %w", err)
 	}
+	if quirk, ok := language.(engine.SubqueryQuirk); ok {
+		text = text.WithoutHints(quirk.OutermostHints())
+	}
 	bound, err := variables.Bind(text)
 	if err != nil {
 		return Bound{}, at.Wrap(err)

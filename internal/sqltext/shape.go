@@ -1,6 +1,7 @@
 package sqltext
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -56,6 +57,20 @@ func (t Text) isFrom(i int) bool { return t.at(i).Is("from") && !t.at(i-1).Is("d
 func (t Text) EndsWithOffset() bool {
 	n := len(t.code)
 	return t.at(n-3).Is("offset") && t.at(n-1).Is("row", "rows")
+}
+
+// WithoutHints drops some of the words that may stand between SELECT and its list.
+func (t Text) WithoutHints(hints []string) Text {
+	afterSelect := false
+	kept := slices.DeleteFunc(slices.Clone(t.Tokens), func(token Token) bool {
+		isHint := afterSelect && token.Is(hints...)
+		if token.Kind != Space && !isHint {
+			afterSelect = token.Is("select") || afterSelect && token.Is("all", "distinct", "distinctrow", "straight_join", "sql_small_result", "sql_big_result")
+		}
+		return isHint
+	})
+	without, _ := place(t.Language, kept) // its parentheses are those of t
+	return without
 }
 
 // Computes reports a select list, at any depth, that holds more than columns and constants, and so can fail.

@@ -78,6 +78,10 @@ func (dialect) Placeholder(_ int, v engine.Value) string {
 	return fmt.Sprintf("CAST(? AS DECIMAL(65,%d))", len(fraction))
 }
 
+func (dialect) OutermostHints() []string {
+	return []string{"sql_no_cache", "sql_cache", "sql_calc_found_rows", "sql_buffer_result", "high_priority"}
+}
+
 // SubquerySuffix adds a limit where a subquery without one loses its OFFSET or ORDER BY.
 func (dialect) SubquerySuffix(q sqltext.Text, ordered bool) string {
 	switch {
