@@ -103,7 +103,7 @@ func TestTooManyBoundValuesEndAWaitAtOnce(t *testing.T) {
 			where     = join(" or ", [for i in range(66) : "id in (:ids)"])
 			variables = { ids = range(1000) }
 			equal_to  = 1
-			wait { max_attempts = 2 }`).Apply().Fails("66000 bound values, but this engine takes at most").Omits("gave up")
+			wait { max_attempts = 2 }`).Apply().Fails("66000 bound values, but this engine takes at most (65535|32766);").Omits("gave up")
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"fmt"
 	"net"
 	"net/url"
 	"time"
@@ -100,10 +101,17 @@ var ErrNeedsBinary = errors.New("the result can be read exactly only in the bina
 // CheckArgs refuses more bound values than an engine takes in one statement.
 func (q Query) CheckArgs(limit int) error {
 	if len(q.Args) > limit {
-		return Errorf(Failed, "the query has %d bound values, but this engine takes at most %d; each item of a list counts "+
-			"wherever the list is used, so shorten the list or load it into a table", len(q.Args), limit)
+		return TooManyValues{len(q.Args), limit}
 	}
 	return nil
+}
+
+// TooManyValues is the error of a query that was not sent, and so quotes none of its values.
+type TooManyValues struct{ Given, Limit int }
+
+func (e TooManyValues) Error() string {
+	return fmt.Sprintf("the query has %d bound values, but this engine takes at most %d; each item of a list counts "+
+		"wherever the list is used, so shorten the list or load it into a table", e.Given, e.Limit)
 }
 
 // ServerLimit is the server's own time limit. It is a little later than ours, because some engines answer a

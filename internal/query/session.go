@@ -89,6 +89,8 @@ func (r *Rows) All(ctx context.Context) iter.Seq2[[]engine.Value, error] {
 		err := r.session.db.Query(ctx, r.statement, r.query, sink)
 		switch {
 		case sink.stopped:
+		case errors.As(err, new(engine.TooManyValues)):
+			yield(nil, err)
 		case err != nil:
 			yield(nil, serverError{r.session.conceal(err.Error(), r.statement), err})
 		default:
