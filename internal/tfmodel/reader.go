@@ -3,7 +3,9 @@ package tfmodel
 import (
 	"math"
 	"math/big"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -155,19 +157,29 @@ func (r *reader) intAtLeast(name string, least int) int {
 	return int(d.IntPart())
 }
 
-// longestDuration leaves room to add to a duration without overflow.
-const longestDuration = 365 * 24 * time.Hour
+// longestTimeout leaves room to add to a timeout without overflow, and is the most that servers take.
+const longestTimeout = 365 * 24 * time.Hour
 
-func (r *reader) duration(name string) time.Duration {
+// duration reads a time to wait.
+func (r *reader) duration(name string) time.Duration { return min(r.anyDuration(name), longestTimeout) }
+
+// leadingDays is a unit that Go lacks, and that people write for the age of data.
+var leadingDays = regexp.MustCompile(`^\d{1,5}d`)
+
+func (r *reader) anyDuration(name string) time.Duration {
 	if !r.given(name) {
 		return 0
 	}
-	d, err := time.ParseDuration(strings.ToLower(strings.Join(strings.Fields(r.raw(name)), "")))
+	written := leadingDays.ReplaceAllStringFunc(strings.ToLower(strings.Join(strings.Fields(r.raw(name)), "")), func(days string) string {
+		n, _ := strconv.Atoi(strings.TrimSuffix(days, "d"))
+		return strconv.Itoa(24*n) + "h"
+	})
+	d, err := time.ParseDuration(written)
 	if err != nil || d <= 0 {
-		r.fail(name, `%s must be a duration above zero with its unit, such as "30s", "5m" or "1h30m", not %q`, name, r.raw(name))
+		r.fail(name, `%s must be a duration above zero with its unit, such as "30s", "5m", "1h30m" or "2d", not %q`, name, r.raw(name))
 		return 0
 	}
-	return min(d, longestDuration)
+	return d
 }
 
 // block is nil if the block is not there.
