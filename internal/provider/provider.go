@@ -41,18 +41,19 @@ func New(version string) *Provider {
 	p.session.Store(&session{})
 	p.dataSources = map[string]kind{
 		checkName: p.kind(checkName, tfmodel.Check(tfmodel.DataSource),
-			"Counts rows when Terraform reads it, and warns if a limit is not met."),
+			"Counts and tests rows when Terraform reads it, and warns if a limit or a rule is not met."),
 		comparisonName: p.kind(comparisonName, tfmodel.Comparison(tfmodel.DataSource),
 			"Compares the same tables in two databases, and warns where they differ."),
 	}
 	p.resources = map[string]assertion{
 		assertionName: {p.kind(assertionName, tfmodel.Check(tfmodel.Resource),
-			"Counts rows at every plan. If a limit is not met, the apply stops before it creates or updates anything that depends on the assertion.")},
+			"Counts and tests rows at every plan. If a limit or a rule is not met, the apply stops "+
+				"before it creates or updates anything that depends on the assertion.")},
 		comparisonName: {p.kind(comparisonName, tfmodel.Comparison(tfmodel.Resource),
 			"Compares the same tables in two databases. If they differ, the apply stops before it creates or updates anything that depends on the comparison.")},
 	}
 	p.ephemeral = p.kind(checkName, tfmodel.Check(tfmodel.Ephemeral),
-		"Counts rows at plan and again at apply, also from a saved plan, and leaves nothing in state.")
+		"Counts and tests rows at plan and again at apply, also from a saved plan, and leaves nothing in state.")
 	return p
 }
 
@@ -121,7 +122,8 @@ func (p *Provider) EphemeralResources(context.Context) []func() ephemeral.Epheme
 // Actions lists them.
 func (p *Provider) Actions(context.Context) []func() action.Action {
 	a := &assertionAction{p.kind(assertionName, tfmodel.Check(tfmodel.Action),
-		"Counts rows when it is triggered, reports each poll as progress, and fails if a limit is not met. Needs Terraform 1.14 or later.")}
+		"Counts and tests rows when it is triggered, and fails if a limit or a rule is not met. It reports each poll as progress. "+
+			"Needs Terraform 1.14 or later.")}
 	return []func() action.Action{func() action.Action { return a }}
 }
 

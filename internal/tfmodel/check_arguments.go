@@ -46,7 +46,7 @@ var checkArguments = slices.Concat(args[check.Spec]{
 	timeoutArg(func(s *check.Spec, v time.Duration) { s.Timeout = v }),
 	repeatedBlock("split", "Branches that are counted in one scan. A row goes to the first branch that it matches. The check's own limits apply to the total.",
 		branchArguments, readSplit),
-	repeatedBlock("rule", "A test of the rows that needs no SQL. Each block holds one rule, and all rules of a check run in one statement.",
+	repeatedBlock("rule", "A test of the rows that needs no SQL. Each block holds one rule, and the rules of a check share one scan.",
 		ruleArguments, readRules),
 	// The provider picks the database, so decodeCheck stores its key in the Config.
 	textArg("database", databaseDoc, func(*check.Spec, string) {}),

@@ -14,15 +14,15 @@ var gateArguments = args[Config]{
 		"with its `where`; for a comparison, the two sides."),
 		(*reader).raw, func(c *Config, v string) { c.Name = v }),
 	enumArg("on_unmet", "What to do when the condition is not met: `\"fail\"`, `\"warn\"`, or `\"continue\"` to say nothing and branch on `passed`. "+
-		"A resource or an action fails by default. The other kinds warn, except that a check with no limit and no `wait` continues.",
+		"A resource or an action fails by default. The other kinds warn, except that a check with no limit, no rule and no `wait` continues.",
 		responses, func(c *Config, v gate.Response) { c.OnUnmet = v }),
 	enumArg("on_error", "What to do when it could not run: `\"fail\"` (default), `\"warn\"` or `\"continue\"`. If it does not fail, "+
 		"`passed` is false, `error` holds the reason, and counts and rows are null.",
 		responses, func(c *Config, v gate.Response) { c.OnError = v }),
 	newArg("error_message", stringAttribute("Your own words, shown above the provider's when it is not met or could not run."),
 		(*reader).raw, func(c *Config, v string) { c.Message = v }),
-	singleBlock("wait", "Poll until the condition is met. Polling goes on after a missing table, an unreachable server or a query that timed out; "+
-		"any other error ends it. A wait that runs out is not met, or is an error if its last poll was one.",
+	singleBlock("wait", "Poll until the condition is met. Polling goes on after a missing table or column, a materialized view that is not populated, "+
+		"an unreachable server or a query that timed out. Any other error ends it. A wait that runs out is not met, or is an error if its last poll was one.",
 		waitArguments, readWait),
 	enumArg("recheck", "When to run it again. `\"always\"` (default): at every plan, and at apply if it is new, changed or not met. "+
 		"`\"every_apply\"`: also at every apply, after what it depends on and from a saved plan; every plan then shows an update. "+
