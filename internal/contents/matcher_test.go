@@ -108,7 +108,7 @@ func TestTheSampleShowsEachWayToDiffer(t *testing.T) {
 	assert.Equal(t, []string{
 		"row difference source target",
 		`k = "1" a "a" "A"`,
-		`k = "4" a "" null`,
+		`k = "4" a "" NULL`,
 		`k = "4" b ..."ééééééééééone" ..."éééééééééétwo"`,
 		`k = "5" missing on the target`,
 		`k = "6" extra on the target`,

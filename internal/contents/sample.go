@@ -54,8 +54,10 @@ func excerpt(v, other engine.Value) string {
 		same++
 	}
 	switch {
-	case v.Kind == engine.Null || v.Kind == engine.Number:
-		return report.Shorten(report.Literal(v), longestCell)
+	case v.Kind == engine.Null:
+		return report.Cell(v)
+	case v.Kind == engine.Number:
+		return v.Text
 	case same >= longestCell && abridgedEnd(v) != "":
 		return report.Shorten(abridgedEnd(v), excerptLength)
 	}

@@ -290,7 +290,7 @@ func TestAComparisonStopsOnlyOnceTheToleranceIsSpent(t *testing.T) {
 			o = c.try(s, table)
 			assert.Equal(t, "t t all 200 200 MISMATCH: more than 3 rows differ (max_rows), so the comparison stopped; it saw changes in v", lines(t, o)[2])
 			assert.Nil(t, o.Report[0].Differences)
-			assert.Regexp(t, `id = \d+ +v +\d+ +null`, o.Evidence)
+			assert.Regexp(t, `id = \d+ +v +\d+ +NULL`, o.Evidence)
 		}
 		table.Where = "id % 2 = 0 or id < 0"
 		assert.Equal(t, "t t partial 100 100 ok", lines(t, c.run(byHashing, table))[2])

@@ -3,6 +3,7 @@ package report
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -52,8 +53,11 @@ func Table(lines [][]string) string {
 		_, _ = fmt.Fprintf(w, "  %s\n", strings.Join(cells, "\t"))
 	}
 	_ = w.Flush()
-	return strings.TrimRight(b.String(), "\n")
+	return strings.TrimRight(trailingSpaces.ReplaceAllString(b.String(), "\n"), "\n")
 }
+
+// trailingSpaces pad the empty cells at the end of a line.
+var trailingSpaces = regexp.MustCompile(` +\n`)
 
 // printable keeps data from breaking a table or steering a terminal.
 func printable(r rune) rune {

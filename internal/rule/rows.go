@@ -49,7 +49,7 @@ func (t Unique) plan(_ context.Context, p planner) (plan, error) {
 	show := func(ctx context.Context, rows int) string {
 		return complete.ShowTagged(ctx, rows, query.Tagged{Tag: query.GroupSize(key), Test: engine.Raw("> 1"), OrderBy: key})
 	}
-	return countingPlan(repeats(complete, key), "another row has the same "+strings.Join(names, " and "), show), nil
+	return countingPlan(repeats(complete, key), "another row has the same "+strings.Join(names, ", "), show), nil
 }
 
 // repeats runs apart from the other rules, because sorting in their scan would keep PostgreSQL from running that
