@@ -24,7 +24,7 @@ func (c *comparison) compareContents(ctx context.Context, p *pair, relations [2]
 		return Line{}, err
 	}
 	primaryKeys, err := sides.Both(ctx, func(ctx context.Context, side int) ([]string, error) {
-		key, err := c.databases[side].inspect(ctx, p.tables[side], side == source)
+		key, err := c.databases[side].inspect(ctx, p.tables[side], side == source && !c.mayReadWholeSchemaOf(p))
 		return key, p.errorOn(side, "name", err)
 	})
 	if err != nil {
@@ -47,6 +47,12 @@ func (c *comparison) compareContents(ctx context.Context, p *pair, relations [2]
 		l.remarks = append(l.remarks, "only on the target: "+strings.Join(columns.onlyOnTarget, ", "))
 	}
 	return l, nil
+}
+
+// mayReadWholeSchemaOf spares a round trip for each table where that has been checked once for all.
+func (c *comparison) mayReadWholeSchemaOf(p *pair) bool {
+	listed := c.databases[source].schema
+	return c.AllTables && len(listed.Tables) > 0 && listed.Tables[0].Schema == p.tables[source].Schema
 }
 
 // inspect gives a table's primary key. With wholeRows, it also makes sure that no column is hidden from the user.

@@ -59,7 +59,7 @@ type Tuning struct {
 
 // DefaultTuning was measured on a million rows of ten columns.
 var DefaultTuning = Tuning{
-	ProbeRows: 1000, SlowProbe: 12 * time.Millisecond, SliceRows: 1 << 15, SliceBuckets: 127, TableBuckets: 4093, MemoryBytes: 40 << 20,
+	ProbeRows: 1000, SlowProbe: 12 * time.Millisecond, SliceRows: 1 << 15, SliceBuckets: 127, TableBuckets: 4093, MemoryBytes: 32 << 20,
 }
 
 // slicesAtOnce keeps both servers and the provider busy. Each slice has an equal share of the memory.
