@@ -44,7 +44,7 @@ var checkArguments = slices.Concat(args[check.Spec]{
 		0, func(s *check.Spec, v int) { s.ShowRows = v }),
 	allowWarningsArg(func(s *check.Spec, v bool) { s.AllowWarnings = v }),
 	timeoutArg(func(s *check.Spec, v time.Duration) { s.Timeout = v }),
-	repeatedBlock("split", "Branches that are counted in one scan. A row goes to the first branch that it matches. The check's own limits apply to the total.",
+	repeatedBlock("split", "Up to 2000 branches that are counted in one scan. A row goes to the first branch that it matches. The check's own limits apply to the total.",
 		branchArguments, readSplit),
 	repeatedBlock("rule", "A test of the rows that needs no SQL. Each block holds one rule, and the rules of a check share one scan.",
 		ruleArguments, readRules),
@@ -87,7 +87,14 @@ func decodeCheck(r *reader, c *Config) {
 	c.nameCheck(validateQuery(r, s), where)
 }
 
+// mostBranches is where Terraform itself becomes slow: its time grows with the square of a resource's blocks.
+const mostBranches = 2000
+
 func readSplit(blocks []*reader, s *check.Spec) {
+	if len(blocks) > mostBranches {
+		blocks[mostBranches].fail("name", "a split takes at most %d branches, but this one has %d; count by a column with group_by instead",
+			mostBranches, len(blocks))
+	}
 	names := map[string]bool{}
 	for i, b := range blocks {
 		var branch check.Branch
