@@ -62,7 +62,8 @@ var outputs = map[string]map[string]string{
 	"teradata": {"report": `{"customers":{` + noDifferenceCounts + `"source_count":2,"synchronized":true,"target_count":2,"target_table":"clients","validation":"partial"},` +
 		`"outbox":{` + noDifferenceCounts + `"source_count":null,"synchronized":null,"target_count":null,"target_table":"outbox","validation":"none"},` +
 		`"plans":{` + noDifferenceCounts + `"source_count":3,"synchronized":true,"target_count":3,"target_table":"plans","validation":"all"}}`},
-	"recipes": {},
+	"recipes":         {},
+	"getting-started": {"summary": `"customers has 4 rows; expected at least 1; 1 of 1 rule met"`},
 }
 
 // testedApart are the examples that a test of their own runs.

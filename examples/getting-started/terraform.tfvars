@@ -1,0 +1,2 @@
+table  = "customers"
+column = "id"
