@@ -64,6 +64,7 @@ var outputs = map[string]map[string]string{
 		`"plans":{` + noDifferenceCounts + `"source_count":3,"synchronized":true,"target_count":3,"target_table":"plans","validation":"all"}}`},
 	"recipes":         {},
 	"getting-started": {"summary": `"customers has 4 rows; expected at least 1; 1 of 1 rule met"`},
+	"rules":           {"unknown_customers": "0"},
 }
 
 // testedApart are the examples that a test of their own runs.
