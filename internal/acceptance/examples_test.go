@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -69,14 +70,17 @@ var outputs = map[string]map[string]string{
 }
 
 // testedApart are the examples that a test of their own runs.
-var testedApart = []string{"actions/rowcount_assertion", "after-migration", "baseline", "bastion", "demo", "destroy-guard", "for-each", "yaml-checks", "yaml-checks/checks"}
+var testedApart = []string{"actions/rowcount_assertion", "after-migration", "baseline", "bastion", "comparing", "demo", "destroy-guard", "for-each", "yaml-checks", "yaml-checks/checks"}
 
 func TestExamples(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		other := loadShop(t, testdb.Start(t, "sqlite").NewDB(t))
 		loadShop(t, db)
 		other.Exec("create table clients as select * from customers")
+		// Two servers in different zones may disagree on current_date, which a comparison of contents would find.
+		sameDay := fmt.Sprintf("update orders set placed = '%s' where id = 5", time.Now().UTC().Format(time.DateOnly))
 		for _, side := range []*testdb.DB{db, other} {
+			side.Exec(sameDay)
 			side.Exec("create table tenants (name varchar(9), url varchar(300))",
 				fmt.Sprintf("insert into tenants values ('eu', '%s'), ('us', '%s')", db.URLWith(db.Password(), db.Address), other.URL()))
 		}

@@ -9,12 +9,10 @@ resource "rowcount_comparison" "cutover" {
     database = "new"
   }
   all_tables = true
+  compare    = "contents"
+  show_rows  = 5
   recheck    = "on_change" # the two drift apart once traffic has moved
 
-  table {
-    name     = "orders"
-    group_by = ["placed", "status"]
-  }
   table {
     name     = "outbox"
     validate = "none"
