@@ -67,6 +67,7 @@ var outputs = map[string]map[string]string{
 	"getting-started": {"summary": `"customers has 4 rows; expected at least 1; 1 of 1 rule met"`},
 	"rules":           {"unknown_customers": "0"},
 	"waiting":         {"summary": `"migrations has version = 42; expected at least 42"`},
+	"counting":        {"shop": `{"days":3,"open":2,"plans":["free","team","enterprise"],"revenue":143}`},
 }
 
 // testedApart are the examples that a test of their own runs.
