@@ -2,10 +2,16 @@ plans are seeded:
   table: plans
   at_least: 3
   message: Run the seed job.
-orders with a negative total:
+orders are sound:
   table: orders
-  where: total < 0
-  equal_to: 0
+  rules:
+    - not_null: [customer_id, status]
+    - column: status
+      one_of: [open, paid]
+    - column: customer_id
+      references: customers.id
+    - name: no negative total
+      holds: total >= 0
 customers without an email:
   table: customers
   where: email is null

@@ -166,7 +166,12 @@ func TestThePipelineExample(t *testing.T) {
 	out, err := pipeline.CombinedOutput()
 	require.NoError(t, err, string(out))
 	assert.Equal(t, `["customers without an email (where email is null) has 1 row; expected exactly 0"]`, p.Output("unmet"))
-	assert.Equal(t, []string{"3/1/0"}, reports(t, p))
+	assert.Equal(t, []string{"8/1/0"}, reports(t, p), "three checks and five rules")
+
+	p.Write("checks.yaml", "a:\n  table: customers\n  rules:\n    - not_null: [email]\n")
+	p.Plan().Fails(`not_null\(email\) 1 0`)
+	p.Write("checks.yaml", "a:\n  table: customers\n  rules:\n    - not_null: [id]\n      uniqe: [id]\n")
+	p.Plan().Fails("A rule has a key that is not one of")
 }
 
 func TestTheBastionExample(t *testing.T) {
