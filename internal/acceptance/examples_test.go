@@ -121,13 +121,13 @@ func TestEachRecipeCatchesItsFault(t *testing.T) {
 	db := loadShop(t, inSQLite(t))
 	p := example(t, db, "recipes")
 	p.Apply().OK()
-	db.Exec("delete from schema_migrations where version = 42", "insert into orders values (9, 9, 'paid', 1, '2024-02-29')",
+	db.Exec("insert into orders values (9, 9, 'paid', 1, '2024-02-29')", "delete from orders where id = 5",
 		"insert into customers values (5, 'a', 'USD', 'billing@acme.example'), (6, 'b', 'USD', null)", "delete from plans",
 		"insert into outbox select i, '' from ("+db.Series(1001)+")")
-	p.Plan().Changes().Says("version = 41", "left join customers.* has 1 row", "select email.* has 1 row", "percent_null = 33.3",
+	p.Plan().Changes().Says(`references\(customer_id\) 1 0`, `unique\(email\) 1 0`, `not_null\(email\) 2 25%`, "placed is older than 48h",
 		`orders \(where placed = :day\) has 2 rows; expected at least 2.4`, "from plans order by name has 0 rows", "outbox has 1001 rows", "0 to destroy")
-	db.Exec("delete from orders where id = 5")
-	p.Plan().Fails("Check not met: orders")
+	db.Exec("delete from orders where placed = '2024-02-29'")
+	p.Plan().Changes().Says(`placed = "2024-02-29" has 0 rows`)
 }
 
 func TestAComparisonResourceGatesLikeAnAssertion(t *testing.T) {
