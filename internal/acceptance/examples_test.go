@@ -68,6 +68,7 @@ var outputs = map[string]map[string]string{
 	"rules":           {"unknown_customers": "0"},
 	"waiting":         {"summary": `"migrations has version = 42; expected at least 42"`},
 	"counting":        {"shop": `{"days":3,"open":2,"plans":["free","team","enterprise"],"revenue":143}`},
+	"dbt":             {},
 }
 
 // testedApart are the examples that a test of their own runs.

@@ -1,0 +1,5 @@
+terraform {
+  required_providers {
+    rowcount = { source = "terraform.local/local/rowcount" }
+  }
+}
