@@ -2,9 +2,14 @@ provider "rowcount" {
   url = "sqlite:shop.db"
 }
 
-resource "rowcount_assertion" "no_orphans" {
-  name      = "orphans"
-  sql       = "select id, customer_id from orders where customer_id not in (select id from customers)"
-  equal_to  = 0
+resource "rowcount_assertion" "orders" {
+  table     = "orders"
+  triggers  = { release = var.release } # check again during the apply of each release
   show_rows = 5
+
+  rule { not_null = ["status", "total"] }
+  rule {
+    column     = "customer_id"
+    references = "customers.id"
+  }
 }

@@ -19,34 +19,47 @@ import (
 )
 
 // runsTheDemo does the main job with a provider that init must find in the project's home.
-func runsTheDemo(t *testing.T, p *clitest.Project) (stopped clitest.Run) {
+func runsTheDemo(t *testing.T, p *clitest.Project) {
 	t.Helper()
 	db := loadShop(t, testdb.Start(t, "sqlite").NewDB(t))
 	require.NoError(t, os.Symlink(db.Name, p.Path("shop.db")))
 	copyExample(t, p, "demo").Run("init").OK().Says(`Installed terraform.local/local/rowcount v\d+\.\d+\.\d+ `)
 	db.Exec("insert into orders values (99, 42, 'open', 12, current_date)")
-	stopped = p.Apply().Fails("Assertion not met")
-	assert.Empty(t, p.Output("release"))
+	p.Apply().Fails("Assertion not met")
+	assert.Empty(t, p.Output("released"))
 	db.Exec("insert into customers values (42, 'Hooli', 'USD', null)")
 	p.Apply().OK()
-	assert.Equal(t, `"released to 5 customers"`, p.Output("release"))
-	return stopped
+	assert.Equal(t, `"1.0.0"`, p.Output("released"))
 }
 
-func TestMakeInstallAndTheREADME(t *testing.T) {
+func TestMakeInstall(t *testing.T) {
 	t.Parallel()
 	p := clitest.Bare(t)
 	install := exec.Command("make", "install", "PLUGINS="+p.Path(".terraform.d/plugins"))
 	install.Dir = testdb.Root()
 	out, err := install.CombinedOutput()
 	require.NoError(t, err, string(out))
-	stopped := runsTheDemo(t, p)
+	runsTheDemo(t, p)
+}
 
-	shown := map[string]string{"text": stopped.Raw, "hcl": p.Read("main.tf") + p.Read("versions.tf")}
+func TestTheREADMEShowsTheDemo(t *testing.T) {
+	testdb.SkipIfShort(t)
+	t.Parallel()
+	demo := exec.Command("make", "demo")
+	demo.Dir = testdb.Root()
+	out, err := demo.CombinedOutput()
+	require.NoError(t, err, string(out))
+	assert.Contains(t, string(out), `released = "1.0.0"`)
+	assert.Contains(t, words(string(out)), words(read(t, examplesDir, "comparing", "output.txt")))
+
+	sources := map[string]string{
+		"text": string(out),
+		"hcl":  read(t, examplesDir, "demo", "main.tf") + read(t, examplesDir, "demo", "versions.tf"),
+	}
 	blocks := regexp.MustCompile("(?s)```(hcl|text)\n(.*?)```").FindAllStringSubmatch(read(t, testdb.Root(), "README.md"), -1)
 	require.NotEmpty(t, blocks)
 	for _, block := range blocks {
-		assert.Contains(t, shown[block[1]], block[2])
+		assert.Contains(t, sources[block[1]], block[2])
 	}
 }
 
