@@ -70,7 +70,7 @@ func (c *comparison) groupKeys(p *pair, relations [2]*query.Relation) ([2][]quer
 	var keys [2][]query.Column
 	matcher, err := c.matchColumns(p, relations)
 	if err != nil {
-		return keys, err
+		return [2][]query.Column{}, err
 	}
 	for _, written := range p.GroupBy {
 		onSource, err := relations[source].Columns().Find(written)

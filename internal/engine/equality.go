@@ -31,6 +31,8 @@ type Normalizer struct {
 	otherWidth int
 	// againstReal says that the other column holds 32-bit floats, which equal the doubles that they widen to.
 	againstReal bool
+	// numbersAs is Text or JSON for a Loose column that turns such a value into a number when it looks like one.
+	numbersAs Kind
 }
 
 // Normalizers gives one for each of two columns.
@@ -45,6 +47,9 @@ func newNormalizer(own, other, first Operand) Normalizer {
 		padded:      own.Padded,
 		otherWidth:  other.Width,
 		againstReal: other.FloatBits == 32 && (own.FloatBits == 64 || own.Loose),
+	}
+	if own.Loose && (n.readAs == JSON || n.readAs == Text && !other.Loose) {
+		n.numbersAs = n.readAs
 	}
 	if !n.readAs.IsPointInTime() {
 		return n
@@ -71,8 +76,10 @@ func (c Column) holdsWallClocks() bool { return !c.Loose && (c.Kind == Date || c
 
 func kindToReadAs(own, other Column) Kind {
 	switch {
-	case own.Kind == Bytes && other.Kind == UUID:
+	case own.Kind == Bytes && other.Kind == UUID, own.Kind == UUID && other.Kind == Bytes:
 		return UUID
+	case own.Kind == Bool && other.Kind == Number:
+		return Bool
 	case own.Kind == Bits && (other.Kind == Number || other.Kind == Bool):
 		return Number
 	case !own.isTyped(), own.Loose && !other.Loose && other.isTyped():
@@ -92,13 +99,7 @@ func (n Normalizer) Normal(v Value) Value {
 		}
 		return Value{Number, "0"}
 	case Number:
-		normal, ok := normalNumber(v.Text)
-		switch {
-		case ok && n.againstReal:
-			return narrowed(normal)
-		case ok:
-			return normal
-		}
+		return n.normalNumber(v)
 	case Timestamp, Instant, Date:
 		return n.normalPoint(v)
 	case Time, JSON:
@@ -114,6 +115,19 @@ func (n Normalizer) Normal(v Value) Value {
 	case Null, UUID:
 	}
 	return v
+}
+
+func (n Normalizer) normalNumber(v Value) Value {
+	normal, ok := normalNumber(v.Text)
+	switch {
+	case !ok:
+		return v
+	case n.againstReal:
+		return narrowed(normal)
+	case n.numbersAs != Null:
+		normal.Kind = n.numbersAs
+	}
+	return normal
 }
 
 func (n Normalizer) unpadded(s string) string {

@@ -58,6 +58,8 @@ func TestEquality(t *testing.T) {
 		{typed(Boolean(true)), number("1")}, {typed(Boolean(false)), text("F")}, {of(Bits, "0101"), number("5")}, {text("007"), number("7")},
 		{float(32, "0.1"), float(64, "0.1")}, {float(32, "0.1"), float(64, "0.10000000149011612")}, {float(32, "0.1"), number("0.10")},
 		{float(32, "0.1"), loose(Number, Numeric("0.10000000149011612"))},
+		{loose(JSON, Int(12)), of(JSON, "12.0")}, {loose(Text, Int(12)), text("12")}, {loose(Bool, String("true")), number("1")},
+		{loose(UUID, Binary([]byte("0123456789abcdef"))), of(Bytes, "0123456789abcdef")},
 		{padded(4, "ab  "), text("ab")}, {padded(4, "ab"), text("ab  ")}, {null, null},
 		{at("2024-02-29"), at("2024-02-29 00:00:00.000")}, {at("2024-02-29 10:00:00+02"), at("2024-02-29T08:00:00Z")},
 		{at("2024-02-29 08:00:00"), at("2024-02-29 10:00:00+02:00")}, {text("2024-02-29 10:00+0200"), at("2024-02-29 08:00:00 UTC")},

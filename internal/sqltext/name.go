@@ -20,10 +20,11 @@ func SplitName(written string) []string {
 		end := strings.IndexByte(rest+".", '.')
 		part := strings.TrimSpace(rest[:end])
 		if rest != "" && strings.IndexByte(anyNameQuote, rest[0]) >= 0 {
-			var err error
-			if end, err = quoted(rest, false); err != nil {
+			length, err := quoted(rest, false)
+			if err != nil {
 				return []string{written}
 			}
+			end = length
 			part = Token{QuotedName, rest[:end]}.name()
 		}
 		rest = strings.TrimSpace(rest[end:])

@@ -18,8 +18,11 @@ func (dialect) Cost(ctx context.Context, run engine.Runner, table string, count 
 		return engine.Cost{}, nil
 	}
 	large, err := engine.Single(ctx, run, engine.Raw(fmt.Sprintf("SELECT 1 FROM %s LIMIT 1 OFFSET %d", table, engine.CostlyRows)))
+	if err != nil {
+		return engine.Cost{}, err
+	}
 	if large.Kind == engine.Null {
-		return engine.Cost{Scan: true}, err
+		return engine.Cost{Scan: true}, nil
 	}
 	return engine.Cost{Scan: true, Rows: engine.CostlyRows}, nil
 }
