@@ -50,7 +50,7 @@ func TestEachBreakageOfACopyStopsTheCutover(t *testing.T) {
 		"update invoice_line set id = 8 where id = 7":                  `1 row missing; 1 row extra .* Id = 7 missing on the target Id = 8 extra on the target`,
 		"update invoice_line set title = left(title, 13) where id = 9": `changed \(Title in 1\) .* Id = 9 Title "a long secret title" "a long secret"`,
 		"update invoice_line set note = '' where id = 1500":            `changed \(Note in 1\) .* Id = 1500 Note NULL ""`,
-		"update invoice_line set paid = paid + interval '5h'":          `it saw changes in Paid .* Id = \d+ Paid "2024-02-29T10:00:00" "2024-02-29T15:00:00"`,
+		"update invoice_line set paid = paid + interval '5h'":          `stopped .* it saw changes in Paid\. .* Id = \d+ Paid "2024-02-29T10:00:00" "2024-02-29T15:00:00"`,
 		"update invoice_line set price = round(price, 1) where id = 3": `changed \(Price in 1\) .* Id = 3 Price 1.25 1.3`,
 		"alter table invoice_line drop note":                           `column Note is missing on the target`,
 	} {

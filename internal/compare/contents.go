@@ -84,7 +84,8 @@ func (c *comparison) compareRows(ctx context.Context, p *pair, relations [2]*que
 	}
 	l := Line{Source: &result.Rows[source], Target: &result.Rows[target], Fetched: result.Fetched, evidence: result.Sample}
 	if result.Stopped {
-		l.faults = []string{c.describeStop(result.Differences)}
+		l.faults = []string{fmt.Sprintf("more than %d rows differ (max_rows), so the comparison stopped", c.maxRows())}
+		l.evidence = strings.TrimRight(describeStop(result.Differences)+"\n"+result.Sample, "\n")
 		return l, nil
 	}
 	l.Differences = &result.Differences
@@ -116,8 +117,8 @@ func describe(d contents.Differences) []string {
 	return parts
 }
 
-// describeStop gives no numbers, since they depend on how far the comparison came.
-func (c *comparison) describeStop(d contents.Differences) string {
+// describeStop depends on how far the comparison came, so it is kept out of the summary, which reaches state.
+func describeStop(d contents.Differences) string {
 	var seen []string
 	if d.Missing > 0 {
 		seen = append(seen, "missing rows")
@@ -128,5 +129,5 @@ func (c *comparison) describeStop(d contents.Differences) string {
 	if d.Changed > 0 {
 		seen = append(seen, "changes in "+strings.Join(slices.Sorted(maps.Keys(d.ChangedColumns)), ", "))
 	}
-	return fmt.Sprintf("more than %d rows differ (max_rows), so the comparison stopped; it saw %s", c.maxRows(), strings.Join(seen, " and "))
+	return "  Before it stopped, it saw " + strings.Join(seen, " and ") + "."
 }

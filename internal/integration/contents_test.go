@@ -288,7 +288,8 @@ func TestAComparisonStopsOnlyOnceTheToleranceIsSpent(t *testing.T) {
 
 			s.Tolerance.Percent = new(decimal.NewFromInt(10))
 			o = c.try(s, table)
-			assert.Equal(t, "t t all 200 200 MISMATCH: more than 3 rows differ (max_rows), so the comparison stopped; it saw changes in v", lines(t, o)[2])
+			assert.Equal(t, "t t all 200 200 MISMATCH: more than 3 rows differ (max_rows), so the comparison stopped", lines(t, o)[2])
+			assert.Contains(t, o.Evidence, "it saw changes in v.")
 			assert.Nil(t, o.Report[0].Differences)
 			assert.Regexp(t, `id = \d+ +v +\d+ +NULL`, o.Evidence)
 		}
