@@ -93,7 +93,7 @@ func exactGrouping(dialect engine.Dialect, keys []query.Column, maxRows int) que
 	for i, key := range keys {
 		g.Keys = append(g.Keys, key.SQL)
 		g.By = append(g.By, engine.Integers([]int64{int64(i + 1)}))
-		if key.Kind == engine.Text || key.Loose {
+		if key.MayHoldText() {
 			g.By = append(g.By, dialect.ExactText(key.SQL))
 		}
 	}

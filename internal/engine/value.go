@@ -64,6 +64,9 @@ type Column struct {
 	Fractional bool
 }
 
+// MayHoldText reports a column whose values a collation may take for equal although they differ.
+func (c Column) MayHoldText() bool { return c.Kind == Text || c.Loose }
+
 // String is text. Bytes that are not UTF-8 are no text.
 func String(s string) Value {
 	if !utf8.ValidString(s) {

@@ -124,7 +124,9 @@ func TestOneOfReadsItsValuesAsTheColumnsType(t *testing.T) {
 		for column, value := range map[string]string{"ok": "true", "day": "2024-02-29", "code": "ab", "ratio": "0.1", "n": "9007199254740993"} {
 			assert.Equal(t, []int64{1}, badRows(c.run(withRules(table("t"), rule.OneOf{Column: column, Values: []string{value}}))), column)
 		}
+		assert.Equal(t, []int64{1}, badRows(c.run(withRules(table("t"), rule.OneOf{Column: "day", Values: []string{"2024-02-29 00:00"}}))))
 		if db.Engine != testdb.SQLite { // where any column may hold text
+			c.refuses(withRules(table("t"), rule.OneOf{Column: "day", Values: []string{"2024-02-29 10:00"}}), "is not a date")
 			c.refuses(withRules(table("t"), rule.OneOf{Column: "n", Values: []string{"1", "one"}}), "value 2 of one_of is not a number")
 		}
 		switch db.Engine {

@@ -36,7 +36,7 @@ func (t OneOf) plan(_ context.Context, p planner) (plan, error) {
 }
 
 func exact(p planner, column query.Column) engine.SQL {
-	if column.Kind == engine.Text || column.Loose {
+	if column.MayHoldText() {
 		return p.Dialect().ExactText(column.SQL)
 	}
 	return column.SQL
@@ -55,14 +55,25 @@ func readings(written string, column engine.Column) ([]engine.Value, error) {
 	switch {
 	case column.Loose && typed.Kind == engine.Number:
 		return []engine.Value{text, typed}, nil
+	case column.Loose && (typed.Kind.IsPointInTime() || typed.Kind == engine.Time):
+		return append(spellings(typed), text), nil
 	case column.Loose:
 		return []engine.Value{text}, nil
 	case column.Kind == engine.Bytes || column.Kind == engine.JSON:
 		return nil, fmt.Errorf("cannot be compared with %s, which holds %s values; test it with holds", column.Name, column.Kind)
-	case typed.Kind == engine.Text:
+	case typed.Kind == engine.Text, column.Kind == engine.Date && typed.Kind != engine.Date:
 		return nil, fmt.Errorf("is not a %s, but that is what %s holds", column.Kind, column.Name)
 	}
 	return []engine.Value{typed}, nil
+}
+
+// spellings are the usual texts of a date or a time, for a column that stores them as text.
+func spellings(v engine.Value) []engine.Value {
+	withTime := v.Text
+	if v.Kind == engine.Date {
+		withTime += "T00:00:00"
+	}
+	return []engine.Value{engine.String(v.Text), engine.String(withTime), engine.String(strings.Replace(withTime, "T", " ", 1))}
 }
 
 // asValueOf reads text as a column's type. It stays text if it cannot be read so.
