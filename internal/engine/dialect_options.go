@@ -49,6 +49,12 @@ type SilentConverter interface {
 	ConvertsSilently()
 }
 
+// LongTextQuirk is a dialect that runs a subquery again for each row if it gives long text.
+type LongTextQuirk interface {
+	// Digest is a short value that is the same only for the same text.
+	Digest(text SQL) SQL
+}
+
 // Prefilterer is a dialect that drops a row in WHERE much sooner than it passes it through many aggregates.
 type Prefilterer interface {
 	PrefersPrefilter()

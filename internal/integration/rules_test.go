@@ -72,7 +72,7 @@ func TestRulesAgreeWithCountsMadeInGo(t *testing.T) {
 			}
 			parents := [][]string{nil, {"null"}, {"1", "1", "null"}, {"0", "2", "3"}}[seed]
 			db.Exec("create table t (id integer, a integer, b decimal(5,2), s varchar(9), p integer)", "insert into t values "+strings.Join(literals, ", "),
-				"create table parent (id integer)")
+				"create table parent (id integer)", "create table states (name varchar(300))", "insert into states values ('paid'), ('e'), (null)")
 			for _, id := range parents {
 				db.Exec("insert into parent values (" + id + ")")
 			}
@@ -94,6 +94,7 @@ func TestRulesAgreeWithCountsMadeInGo(t *testing.T) {
 					{references("a", db.Schema()+".t.p"), countRows(in, func(r ruleRow) bool {
 						return r.a != "null" && !slices.ContainsFunc(rows, func(other ruleRow) bool { return other.p == r.a })
 					})},
+					{references("s", "states.name"), countRows(in, func(r ruleRow) bool { return r.s != "null" && r.s != "'paid'" })},
 					{rule.Holds{Condition: "a < b or a = :three"}, countRows(in, func(r ruleRow) bool {
 						return r.a != "3" && (r.a == "null" || r.b == "null" || r.a >= r.b)
 					})},

@@ -50,13 +50,27 @@ func (t References) plan(ctx context.Context, p planner) (plan, error) {
 		return plan{}, p.at.With("references").Errorf("%w", err) // also in place of the check's own table
 	}
 	problem := fmt.Sprintf("%s is not in %s", column.Name, t.Parent)
+	value := p.asKey(column.SQL, column)
 	if _, ok := p.Dialect().(engine.AntiJoiner); ok {
 		orphans := p.Where(engine.Format("%s IS NOT NULL AND NOT EXISTS (SELECT 1 FROM (%s) rowcount_parent WHERE rowcount_key = %s)",
-			column.SQL, keys, column.SQL))
+			column.SQL, keys, value))
 		return countingPlan(orphans.Apart(engine.Raw("count(*)")), problem, orphans.Show), nil
 	}
 	// NULL NOT IN an empty list is true.
-	return p.rowPlan(engine.Format("(%s IS NOT NULL AND %s NOT IN (%s))", column.SQL, column.SQL, keys), problem), nil
+	return p.rowPlan(engine.Format("(%s IS NOT NULL AND %s NOT IN (%s))", column.SQL, value, keys), problem), nil
+}
+
+// asKey is a column of either table as it is compared. Text is compared byte for byte, so that the numbers are the
+// same on every engine.
+func (p planner) asKey(column engine.SQL, child query.Column) engine.SQL {
+	if !child.MayHoldText() {
+		return column
+	}
+	exact := p.Dialect().ExactText(column)
+	if quirk, ok := p.Dialect().(engine.LongTextQuirk); ok {
+		return quirk.Digest(exact)
+	}
+	return exact
 }
 
 func (p Parent) String() string {
@@ -83,6 +97,6 @@ func (p Parent) keys(ctx context.Context, from planner, child query.Column) (eng
 	if convertsSilently && (child.Kind == engine.Number) != (key.Kind == engine.Number) {
 		return nil, fmt.Errorf("%s holds %s values, but %s holds %s values; cast one of them in sql", child.Name, child.Kind, p, key.Kind)
 	}
-	selection := query.Selection{Columns: []engine.SQL{engine.Format("%s AS rowcount_key", key.SQL)}}
+	selection := query.Selection{Columns: []engine.SQL{engine.Format("%s AS rowcount_key", from.asKey(key.SQL, child))}}
 	return table.Where(engine.Format("%s IS NOT NULL", key.SQL)).Statement(selection), nil
 }

@@ -29,7 +29,7 @@ var ruleArguments = args[ruleBlock]{
 	newArg("one_of", stringListAttribute("A rule: `column` is NULL or one of these values. Text is compared byte for byte."),
 		(*reader).stringList, func(b *ruleBlock, v []string) { b.oneOf = v }),
 	textArg("references", "A rule: `column` is NULL or a value of this column, written as `TABLE.COLUMN` or `SCHEMA.TABLE.COLUMN`. "+
-		"A table without a schema is in the check's `schema`.", func(b *ruleBlock, v string) { b.references = v }),
+		"A table without a schema is in the check's `schema`. Text is compared byte for byte.", func(b *ruleBlock, v string) { b.references = v }),
 	textArg("holds", "A rule: this SQL condition is true for each row. A row for which it is NULL is bad too. It takes `variables`, and needs a `name`.",
 		func(b *ruleBlock, v string) { b.holds = v }),
 	newArg("max_age", stringAttribute("A rule: the newest value of `column` is no older than this by the server's clock, such as `\"6h\"` or `\"2d\"`."),

@@ -27,3 +27,5 @@ func (dialect) PrefersPrefilter() {}
 
 // ConvertsSilently holds for a look-up in an index, where '1abc' finds 1.
 func (dialect) ConvertsSilently() {}
+
+func (dialect) Digest(text engine.SQL) engine.SQL { return engine.Format("unhex(sha2(%s, 256))", text) }
