@@ -96,7 +96,7 @@ func sameTextIsSameValue(a, b engine.Operand) bool {
 	case a.Kind == b.Kind, a.Kind == engine.Number && b.Kind == engine.Bool:
 		return true
 	case a.Kind == engine.Timestamp && b.Kind == engine.Instant, a.Kind == engine.Text && b.Kind == engine.Instant:
-		return a.Zone == nil || a.Zone.String() == "UTC"
+		return a.InUTC()
 	}
 	return a.Kind == engine.Text && b.Kind != engine.Bytes
 }

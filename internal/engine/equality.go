@@ -37,11 +37,10 @@ type Normalizer struct {
 
 // Normalizers gives one for each of two columns.
 func Normalizers(a, b Operand) [2]Normalizer {
-	return [2]Normalizer{newNormalizer(a, b, a), newNormalizer(b, a, a)}
+	return [2]Normalizer{newNormalizer(a, b), newNormalizer(b, a)}
 }
 
-// newNormalizer is told which operand is the first, so that both sides settle a tie the same way.
-func newNormalizer(own, other, first Operand) Normalizer {
+func newNormalizer(own, other Operand) Normalizer {
 	n := Normalizer{
 		readAs:      kindToReadAs(own.Column, other.Column),
 		padded:      own.Padded,
@@ -58,17 +57,21 @@ func newNormalizer(own, other, first Operand) Normalizer {
 	// are therefore turned into its wall clock, and not the other way round.
 	switch {
 	case own.holdsWallClocks():
-		n.readAs, n.zone = Timestamp, own.Zone
+		n.readAs, n.zone = Timestamp, own.zone()
 	case other.holdsWallClocks():
-		n.readAs, n.zone = Timestamp, other.Zone
-	case own.Kind == Instant || other.Kind == Instant:
-		n.readAs, n.zone = Instant, own.Zone
+		n.readAs, n.zone = Timestamp, other.zone()
+	case own.Kind == Instant || other.Kind == Instant || own.zone().String() != other.zone().String():
+		n.readAs, n.zone = Instant, own.zone()
 	default:
-		n.readAs, n.zone = Timestamp, first.Zone
+		n.readAs, n.zone = Timestamp, own.zone()
 	}
-	n.zone = cmp.Or(n.zone, time.UTC)
 	return n
 }
+
+func (o Operand) zone() *time.Location { return cmp.Or(o.Zone, time.UTC) }
+
+// InUTC reports that its timestamps without a zone are in UTC.
+func (o Operand) InUTC() bool { return o.zone() == time.UTC }
 
 func (c Column) isTyped() bool { return c.Kind != Null && c.Kind != Text }
 
