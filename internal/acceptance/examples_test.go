@@ -173,6 +173,10 @@ func TestThePipelineExample(t *testing.T) {
 	p.Plan().Fails(`not_null\(email\) 1 0`)
 	p.Write("checks.yaml", "a:\n  table: customers\n  rules:\n    - not_null: [id]\n      uniqe: [id]\n")
 	p.Plan().Fails("A rule has a key that is not one of")
+	p.Write("checks.yaml", "a:\n  table: plans\n  at_least:\n")
+	p.Plan().Fails("a key with no value")
+	p.Write("checks.yaml", "{}\n")
+	p.Plan().Fails("There are no checks")
 }
 
 func TestTheBastionExample(t *testing.T) {

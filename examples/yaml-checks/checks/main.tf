@@ -2,7 +2,15 @@ variable "checks" {
   description = "Checks by name: arguments of rowcount_check, a list of rules, and a severity of error (default), warning or info."
   type        = any
 
-  # A misspelt key would otherwise be dropped without a word.
+  # Each of these mistakes would otherwise drop a test without a word.
+  validation {
+    condition     = length(var.checks) > 0
+    error_message = "There are no checks."
+  }
+  validation {
+    condition     = alltrue([for check in var.checks : alltrue([for value in values(check) : value != null])])
+    error_message = "A check has a key with no value."
+  }
   validation {
     condition     = length(setsubtract(flatten([for check in var.checks : keys(check)]), local.keys)) == 0
     error_message = "A check has a key that is not one of: ${join(", ", local.keys)}."
