@@ -1,3 +1,5 @@
+variable "release" { default = "1.0.0" }
+
 provider "rowcount" {
   url = "sqlite:shop.db"
 }

@@ -1,7 +1,3 @@
-variable "release" {
-  default = "1.0.0"
-}
-
 # Stands in for a Helm release or the like.
 resource "terraform_data" "release" {
   depends_on = [rowcount_assertion.orders]
