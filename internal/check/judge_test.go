@@ -42,12 +42,14 @@ func TestJudge(t *testing.T) {
 	}
 }
 
-func TestALimitOnADropDoesNotPassAnEmptyTable(t *testing.T) {
+func TestRulesAndALimitOnADropDoNotPassAnEmptyTable(t *testing.T) {
 	percent, zero := new(decimal.NewFromInt(10)), new(decimal.Zero)
 	for _, baseline := range []*decimal.Decimal{nil, zero} {
 		assert.False(t, (&Spec{Drift: Drift{MaxDrop: percent}}).totalLimits(baseline).metBy(0))
 		assert.False(t, (&Spec{Drift: Drift{MaxGrowth: percent}, Rules: make([]rule.Rule, 1)}).totalLimits(baseline).metBy(0))
 		assert.True(t, (&Spec{Drift: Drift{MaxDrop: percent}, Limits: Limits{{Operator: atLeast}}}).totalLimits(baseline).metBy(0))
+		assert.False(t, (&Spec{Limits: Limits{{Operator: atMost, Value: one}}, Rules: make([]rule.Rule, 1)}).totalLimits(baseline).metBy(0))
+		assert.True(t, (&Spec{Limits: Limits{{Operator: atMost}}, Rules: make([]rule.Rule, 1)}).totalLimits(baseline).metBy(0))
 		assert.True(t, (&Spec{Drift: Drift{MaxGrowth: percent}}).totalLimits(baseline).metBy(0))
 	}
 }

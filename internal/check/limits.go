@@ -62,6 +62,12 @@ func (ls Limits) String() string {
 // PossibleCount reports whether some count of rows meets the limits.
 func (ls Limits) PossibleCount() bool { return slices.ContainsFunc(ls.turningCounts(), ls.Met) }
 
+// decideOnNoRows reports limits whose writer has thought of an empty table: they have a least count, or allow no other.
+func (ls Limits) decideOnNoRows() bool {
+	hasLeast := slices.ContainsFunc(ls, func(l Limit) bool { return !l.holds(-1) })
+	return hasLeast || !slices.Concat(ls, defaultLimits).PossibleCount()
+}
+
 // MetByAnyRows reports limits that every count from 1 up meets.
 func (ls Limits) MetByAnyRows() bool {
 	return !slices.ContainsFunc(append(ls.turningCounts(), one), func(n decimal.Decimal) bool { return n.IsPositive() && !ls.Met(n) })

@@ -82,7 +82,7 @@ func (s *Spec) totalLimits(baseline *decimal.Decimal) Limits {
 	// an empty table.
 	expectsRows := s.Drift.MaxDrop != nil || len(s.Rules) > 0
 	boundedBelow := s.Drift.MaxDrop != nil && baseline != nil && baseline.IsPositive()
-	if expectsRows && !boundedBelow && len(s.Limits) == 0 && s.ValueColumn == "" {
+	if expectsRows && !boundedBelow && !s.Limits.decideOnNoRows() && s.ValueColumn == "" {
 		return slices.Concat(limits, defaultLimits)
 	}
 	return limits
