@@ -73,7 +73,7 @@ func (c *comparison) compareRows(ctx context.Context, p *pair, relations [2]*que
 	for side, r := range relations {
 		s := contents.Side{Rows: r, Zone: c.databases[side].Zone, Explain: func(err error) error { return p.errorOn(side, "name", err) }}
 		for _, indexes := range columns.columns {
-			s.Columns = append(s.Columns, r.Comparable(indexes[side]))
+			s.Columns = append(s.Columns, r.ComparableAt(indexes[side]))
 		}
 		table.Sides[side] = s
 		table.Indexed = table.Indexed && len(primaryKeys[side]) > 0 && primaryKeys[side][0] == s.Columns[0].Name

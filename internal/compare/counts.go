@@ -81,8 +81,8 @@ func (c *comparison) groupKeys(p *pair, relations [2]*query.Relation) ([2][]quer
 		if err != nil {
 			return [2][]query.Column{}, p.errorOn(target, "group_by", err)
 		}
-		keys[source] = append(keys[source], relations[source].Comparable(onSource))
-		keys[target] = append(keys[target], relations[target].Comparable(onTarget))
+		keys[source] = append(keys[source], relations[source].ComparableAt(onSource))
+		keys[target] = append(keys[target], relations[target].ComparableAt(onTarget))
 	}
 	return keys, nil
 }

@@ -127,6 +127,7 @@ func TestOneOfReadsItsValuesAsTheColumnsType(t *testing.T) {
 		}
 		assert.Equal(t, []int64{1}, badRows(c.run(withRules(table("t"), rule.OneOf{Column: "day", Values: []string{"2024-02-29 00:00"}}))))
 		if db.Engine != testdb.SQLite { // where any column may hold text
+			c.refuses(withRules(table("t"), rule.OneOf{Column: "day", Values: []string{"2024-02-29T00:00Z"}}), "has a zone")
 			c.refuses(withRules(table("t"), rule.OneOf{Column: "day", Values: []string{"2024-02-29 10:00"}}), "is not a date")
 			c.refuses(withRules(table("t"), rule.OneOf{Column: "n", Values: []string{"1", "one"}}), "value 2 of one_of is not a number")
 		}
@@ -139,6 +140,12 @@ func TestOneOfReadsItsValuesAsTheColumnsType(t *testing.T) {
 			db.Exec("create table u (v text collate nocase)")
 		default:
 			return
+		}
+		if odd, ok := map[testdb.Engine][4]string{
+			testdb.Postgres: {"inet", "'10.0.0.1'", "'10.0.0.2'", "10.0.0.1"}, testdb.MySQL: {"year", "2006", "2007", "2006"},
+		}[db.Engine]; ok {
+			db.Exec("create table odd (v "+odd[0]+")", "insert into odd values ("+odd[1]+"), ("+odd[2]+"), (null)")
+			assert.Equal(t, []int64{1}, badRows(c.run(withRules(table("odd"), rule.OneOf{Column: "v", Values: []string{odd[3], "7"}}))))
 		}
 		db.Exec("insert into u values ('ok'), ('OK')")
 		assert.Equal(t, []int64{1}, badRows(c.run(withRules(table("u"), rule.OneOf{Column: "v", Values: []string{"ok", "é"}}))))

@@ -100,11 +100,13 @@ func (r *Relation) ColumnAt(i int) Column {
 }
 
 // Comparable reads a column of a described relation so that no part of its meaning is lost.
-func (r *Relation) Comparable(i int) Column {
-	column := r.ColumnAt(i)
+func (r *Relation) Comparable(column Column) Column {
 	column.SQL, column.Column = r.dialect.Comparable(column.SQL, column.Column)
 	return column
 }
+
+// ComparableAt is Comparable for the column at an index.
+func (r *Relation) ComparableAt(i int) Column { return r.Comparable(r.ColumnAt(i)) }
 
 // Qualified refers to a column by its exact name. PostgreSQL would read a bare name that is no column as the whole
 // row of a table of that name.

@@ -21,6 +21,9 @@ func (t OneOf) plan(_ context.Context, p planner) (plan, error) {
 	if err != nil {
 		return plan{}, err
 	}
+	if column.Kind == engine.Text || column.Kind == engine.Number {
+		column = p.Comparable(column)
+	}
 	var list []engine.SQL
 	for i, written := range t.Values {
 		values, err := readings(written, column.Column)
@@ -61,6 +64,8 @@ func readings(written string, column engine.Column) ([]engine.Value, error) {
 		return []engine.Value{text}, nil
 	case column.Kind == engine.Bytes || column.Kind == engine.JSON:
 		return nil, fmt.Errorf("cannot be compared with %s, which holds %s values; test it with holds", column.Name, column.Kind)
+	case column.Kind.IsPointInTime() && column.Kind != engine.Instant && engine.PointInTime(written).Kind == engine.Instant:
+		return nil, fmt.Errorf("has a zone, but the values of %s come without one; write it as the server shows it", column.Name)
 	case typed.Kind == engine.Text, column.Kind == engine.Date && typed.Kind != engine.Date:
 		return nil, fmt.Errorf("is not a %s, but that is what %s holds", column.Kind, column.Name)
 	}

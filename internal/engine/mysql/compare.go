@@ -23,6 +23,8 @@ func (d dialect) Comparable(column engine.SQL, c engine.Column) (engine.SQL, eng
 		c.Kind = engine.Instant
 		return engine.Format("IF(unix_timestamp(%s) = 0, '"+zeroTimestamp+"', "+
 			"concat(TIMESTAMP '1970-01-01 00:00:00' + INTERVAL unix_timestamp(%s) SECOND, 'Z'))", column, column), c
+	case c.Type == "YEAR": // which would else take 6 for 2006
+		return engine.Format("(%s + 0)", column), c
 	case c.Kind == engine.Text && !slices.Contains(losslessCharsets, c.Charset):
 		// Every byte that Unicode lacks arrives as a question mark, so such text also shows its bytes.
 		unicode := engine.Format("CONVERT(%s USING utf8mb4)", column)

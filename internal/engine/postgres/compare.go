@@ -7,8 +7,13 @@ import (
 )
 
 func (dialect) Comparable(column engine.SQL, c engine.Column) (engine.SQL, engine.Column) {
-	if c.Type == moneyType { // its own text depends on the locale
+	switch {
+	case c.Type == moneyType: // its own text depends on the locale
 		return engine.Format("%s::numeric", column), engine.Column{Name: c.Name, Kind: engine.Number}
+	case c.Kind == engine.Text && c.Type != textType:
+		// This is the text that clients get. A cast may give another, as it does for inet.
+		c.Type = textType
+		return engine.Format("(CASE WHEN num_nulls(%s) = 0 THEN concat(%s) END)", column, column), c
 	}
 	return column, c
 }

@@ -35,9 +35,6 @@ func (dialect) HashText(column engine.SQL, c engine.Column) engine.SQL {
 		return engine.Format("encode(%s, 'hex')", column)
 	case c.Padded:
 		return engine.Format("%s::text", column)
-	case c.Kind == engine.Text && c.Type != textType:
-		// A cast may differ from the text that clients get, as it does for inet.
-		return engine.Format("CASE WHEN num_nulls(%s) = 0 THEN concat(%s) END", column, column)
 	}
 	return column
 }
