@@ -55,3 +55,17 @@ func TestAnExpressionInGroupByGetsAdvice(t *testing.T) {
 		gated(t, db, `group_by = ["abs(id)"]`).Apply().Fails(`group_by = .*"abs\(id\)" is no column.*give it a name in sql`)
 	})
 }
+
+func TestExpectedGroupsAreToldApartByteForByte(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
+		db.Exec("create table t (status varchar(9))", "insert into t values ('PAID'), ('paid '), ('paid')")
+		p := gated(t, db, "")
+		for _, rows := range []string{"false", "true"} {
+			regate(p, "group_by = [\"status\"]\n expected_groups = [\"paid\"]\n equal_to = 1\n include_rows = "+rows).Apply().OK()
+		}
+		if db.Engine == testdb.MySQL {
+			db.Exec("alter table t add seen timestamp null")
+			regate(p, "group_by = [\"seen\"]\n expected_groups = [\"2024-02-29T10:00:00Z\"]").Apply().Fails("a key has a zone")
+		}
+	})
+}

@@ -1,10 +1,34 @@
 package check
 
 import (
+	"context"
 	"slices"
 
+	"terraform-provider-rowcount/internal/argument"
 	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/query"
 )
+
+// describedForExpectedGroups knows the types of the keys. It refuses a key with a zone where the server would give
+// the instants of a column in its session's zone, without saying which.
+func (s *Spec) describedForExpectedGroups(ctx context.Context, r *query.Relation) (*query.Relation, error) {
+	r, err := r.Described(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for i, name := range s.GroupBy {
+		column, err := r.Column(name)
+		if err != nil {
+			return nil, argument.Named("group_by").Wrap(err)
+		}
+		hasZone := func(key []engine.Value) bool { return engine.PointInTime(key[i].Text).Kind == engine.Instant }
+		if column.Kind == engine.Timestamp && r.Comparable(column).Kind == engine.Instant && slices.ContainsFunc(s.ExpectedGroups, hasZone) {
+			return nil, argument.Named("expected_groups").Errorf("a key has a zone, but the values of %s come without one; "+
+				"write it as the server shows it", column.Name)
+		}
+	}
+	return r, nil
+}
 
 // withExpectedGroups adds a group of no rows for each expected key that was not found.
 func (s *Spec) withExpectedGroups(found []Group, columns []engine.Column) []Group {

@@ -11,41 +11,45 @@ import (
 	"terraform-provider-rowcount/internal/query"
 )
 
-// groupKeys refers to the columns of group_by.
-func (s *Spec) groupKeys(r *query.Relation) ([]engine.SQL, error) {
-	keys := make([]engine.SQL, len(s.GroupBy))
-	for i, name := range s.GroupBy {
+// groupBy is what rows are grouped by. It starts with the columns of group_by. With expected_groups, text is also
+// told apart byte for byte, or an expected key could be hidden in a group of another spelling.
+func (s *Spec) groupBy(r *query.Relation) ([]engine.SQL, error) {
+	var keys, exact []engine.SQL
+	for _, name := range s.GroupBy {
 		column, err := r.Column(name)
 		if err != nil {
 			return nil, argument.Named("group_by").Wrap(err)
 		}
-		keys[i] = column.SQL
+		keys = append(keys, column.SQL)
+		if s.ExpectedGroups != nil && column.MayHoldText() {
+			exact = append(exact, r.Dialect().ExactText(column.SQL))
+		}
 	}
-	return keys, nil
+	return slices.Concat(keys, exact), nil
 }
 
 func (s *Spec) countGroups(ctx context.Context, r *query.Relation) (Outcome, error) {
-	keys, err := s.groupKeys(r)
+	by, err := s.groupBy(r)
 	if err != nil {
 		return Outcome{}, err
 	}
-	groups, err := r.Groups(ctx, query.Grouping{Keys: keys, Cap: query.MaxRows(cmp.Or(s.MaxRows, query.DefaultMaxRows), "groups")})
+	limit := query.MaxRows(cmp.Or(s.MaxRows, query.DefaultMaxRows), "groups")
+	groups, err := r.Groups(ctx, query.Grouping{Keys: by[:len(s.GroupBy)], By: by, Cap: limit})
 	if err != nil {
 		return Outcome{}, err
 	}
 	return Outcome{RowCount: &groups.Rows, Groups: sortedGroups(groups), keyColumns: groups.Columns}, nil
 }
 
-// groupsOf counts rows that end in the columns of their key, their position, and the rank of their key.
-func groupsOf(ranked engine.Result, keyWidth int) query.Groups {
-	end := len(ranked.Header) - rankColumns
-	groups := query.Groups{Columns: ranked.Header[end-keyWidth : end]}
+// groupsOf counts rows whose key starts at a column, and whose last column is the rank of that key.
+func groupsOf(ranked engine.Result, start, keyWidth int) query.Groups {
+	groups := query.Groups{Columns: ranked.Header[start : start+keyWidth]}
 	indexByRank := map[engine.Value]int{}
 	for _, row := range ranked.Rows {
 		rank := row[len(row)-1]
 		if _, seen := indexByRank[rank]; !seen {
 			indexByRank[rank] = len(groups.List)
-			groups.List = append(groups.List, query.Group{Key: row[end-keyWidth : end]})
+			groups.List = append(groups.List, query.Group{Key: row[start : start+keyWidth]})
 		}
 		groups.List[indexByRank[rank]].Count++
 	}

@@ -43,7 +43,7 @@ func (s *Spec) readRows(ctx context.Context, r *query.Relation) (Outcome, error)
 			return Outcome{}, err
 		}
 	case len(s.GroupBy) > 0:
-		groups := groupsOf(result, len(s.GroupBy))
+		groups := groupsOf(result, len(result.Header)-extra, len(s.GroupBy))
 		o.Groups, o.keyColumns = sortedGroups(groups), groups.Columns
 	}
 	return o, nil
@@ -76,7 +76,7 @@ func (s *Spec) selectRows(r *query.Relation, selection query.Selection) (*query.
 	if len(s.GroupBy) == 0 {
 		return r.Rows(selection), len(selection.Extra), nil
 	}
-	keys, err := s.groupKeys(r)
+	keys, err := s.groupBy(r)
 	if err != nil {
 		return nil, 0, err
 	}

@@ -29,6 +29,13 @@ func (s *Spec) runOn(ctx context.Context, r *query.Relation, limits Limits) (Out
 	if err := s.checkQuery(r.Query()); err != nil {
 		return Outcome{}, err
 	}
+	if s.ExpectedGroups != nil {
+		described, err := s.describedForExpectedGroups(ctx, r)
+		if err != nil {
+			return Outcome{}, err
+		}
+		r = described
+	}
 	measured, err := s.measure(ctx, r, limits)
 	if err != nil {
 		return Outcome{}, err

@@ -35,7 +35,7 @@ func (s *Spec) tag(r *query.Relation) (engine.SQL, error) {
 	if len(s.Split) > 0 {
 		return s.branchIndex(r)
 	}
-	keys, err := s.groupKeys(r)
+	keys, err := s.groupBy(r)
 	if err != nil {
 		return nil, err
 	}
