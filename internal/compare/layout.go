@@ -44,7 +44,7 @@ func (m columnMatcher) layout(p *pair, primaryKey []string) (layout, error) {
 			l.columns = append(l.columns, [2]int{i, found})
 		}
 	}
-	if len(l.columns)+len(l.missing) == 0 {
+	if len(l.columns)+len(l.missing) == 0 && len(ignored[source]) > 0 {
 		return layout{}, p.errorOn(source, "ignore_columns", errors.New(`every column is ignored, so there is nothing to compare; use compare = "counts"`))
 	}
 	for i, column := range m.columns[target].List {

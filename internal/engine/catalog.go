@@ -16,7 +16,7 @@ type Listing struct {
 // Table is a table or view as the catalog spells it.
 type Table struct {
 	Catalog, Schema, Name string
-	// Derived is true for views and partitions, whose rows are stored or counted elsewhere.
+	// Derived is true for a view, and for a partition of a table in the same schema. Their rows are counted elsewhere.
 	Derived bool
 }
 

@@ -72,3 +72,15 @@ func TestAllTablesNeedsTheRightToReadTheWholeSchema(t *testing.T) {
 		assert.True(t, named.Run(t.Context(), source().Database, open(t, target).Database).Passed)
 	}, testdb.MySQL)
 }
+
+func TestAllTablesHasEachRowOfTheSchemaOnce(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, source *testdb.DB) {
+		target := source.NewDB(t)
+		for _, db := range []*testdb.DB{source, target} {
+			db.Exec("create table own (id int) partition by list (id)", "create table own_1 partition of own for values in (1)", "create table bare ()")
+		}
+		source.Exec("create schema other", "create table other.t (id int) partition by list (id)", "create table stray partition of other.t for values in (1)")
+		assert.Equal(t, []string{"stray stray all 0 - MISMATCH: missing on the target", "bare bare all 0 0 ok", "own own all 0 0 ok"},
+			lines(t, compared(t, source, target, compare.Spec{AllTables: true, Depth: compare.Contents}))[2:])
+	}, testdb.Postgres)
+}

@@ -13,7 +13,9 @@ func (dialect) Tables(ctx context.Context, run engine.Runner, schema []string) (
 		which = engine.Format("lower(n.nspname::text COLLATE \"default\") = lower(%s)", engine.Bound(engine.String(schema[len(schema)-1])))
 	}
 	return engine.List(ctx, run, engine.Format(`
-		SELECT current_database(), n.nspname, c.relname, CASE WHEN c.relkind IN ('v', 'm') OR c.relispartition THEN 'y' END
+		SELECT current_database(), n.nspname, c.relname, CASE WHEN c.relkind IN ('v', 'm') OR c.relispartition AND c.relnamespace = (
+			SELECT p.relnamespace FROM pg_catalog.pg_inherits i JOIN pg_catalog.pg_class p ON p.oid = i.inhparent WHERE i.inhrelid = c.oid)
+		THEN 'y' END
 		FROM pg_catalog.pg_namespace n
 		LEFT JOIN pg_catalog.pg_class c ON c.relnamespace = n.oid AND c.relkind IN ('r', 'p', 'f', 'v', 'm')
 		WHERE %s ORDER BY array_position(pg_catalog.current_schemas(false), n.nspname)`, which))
