@@ -71,7 +71,7 @@ func (c *comparison) compareRows(ctx context.Context, p *pair, relations [2]*que
 	}
 	table := contents.Table{Name: p.Name, KeyWidth: columns.keyWidth, Indexed: true, Tolerance: c.tolerance(p)}
 	for side, r := range relations {
-		s := contents.Side{Rows: r, Zone: c.databases[side].Zone, Explain: func(err error) error { return p.errorOn(side, "name", err) }}
+		s := contents.Side{Rows: r, Zone: c.databases[side].Zone, Explain: func(err error) error { return p.readError(side, err) }}
 		for _, indexes := range columns.columns {
 			s.Columns = append(s.Columns, r.ComparableAt(indexes[side]))
 		}

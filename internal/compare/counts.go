@@ -17,7 +17,7 @@ import (
 func countSource(ctx context.Context, p *pair, r *query.Relation) (Line, error) {
 	rows, err := r.Count(ctx)
 	if err != nil {
-		return Line{}, p.errorOn(source, "name", err)
+		return Line{}, p.readError(source, err)
 	}
 	return Line{Source: &rows, faults: []string{"missing on the target" + p.whyMissing}}, nil
 }
@@ -25,7 +25,7 @@ func countSource(ctx context.Context, p *pair, r *query.Relation) (Line, error) 
 func (c *comparison) compareCounts(ctx context.Context, p *pair, relations [2]*query.Relation) (Line, error) {
 	counts, err := sides.Both(ctx, func(ctx context.Context, side int) (int64, error) {
 		rows, err := relations[side].Count(ctx)
-		return rows, p.errorOn(side, "name", err)
+		return rows, p.readError(side, err)
 	})
 	if err != nil {
 		return Line{}, err

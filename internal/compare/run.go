@@ -141,6 +141,17 @@ func (p *pair) errorOn(side int, argumentName string, err error) error {
 	return p.argumentAt(argumentName).Errorf("table %s on the %s: %w", p.tables[side].Name, sides.Names[side], err)
 }
 
+// readError is errorOn for a statement that reads the rows, where the condition is the likeliest cause.
+func (p *pair) readError(side int, err error) error {
+	switch {
+	case p.Validation != Partial:
+		return p.errorOn(side, "name", err)
+	case side == target && p.TargetWhere != "":
+		return p.errorOn(side, "target_where", err)
+	}
+	return p.errorOn(side, "where", err)
+}
+
 // described has the columns of both sides.
 func (p *pair) described(ctx context.Context, relations [2]*query.Relation) ([2]*query.Relation, error) {
 	return sides.Both(ctx, func(ctx context.Context, side int) (*query.Relation, error) {

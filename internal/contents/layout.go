@@ -3,6 +3,7 @@ package contents
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 
 	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/query"
@@ -100,4 +101,8 @@ func (l layout) keyOf(row string) string {
 		_, rest = engine.CutKey(rest)
 	}
 	return row[:len(row)-len(rest)]
+}
+
+func (l layout) hasNullKey(row []engine.Value) bool {
+	return slices.Contains(row[:l.keyWidth], engine.Value{})
 }

@@ -11,18 +11,18 @@ import (
 )
 
 // sample is a text table of differing rows: the key, and both values of each column that differs. Values are in the
-// form in which they were compared. Without a key, it shows whole rows.
+// form in which they were compared. Where no key identifies them, it shows whole rows.
 func (t *tally) sample() string {
 	shown := t.shown()
 	if len(shown) == 0 {
 		return ""
 	}
-	width := t.layout.keyWidth
-	if width == 0 {
-		width = len(t.layout.names)
-	}
 	lines := [][]string{{"row", "difference", "source", "target"}}
 	for _, d := range shown {
+		width := t.layout.keyWidth
+		if width == 0 || t.layout.hasNullKey(d.row()) {
+			width = len(t.layout.names)
+		}
 		key := report.Key(t.layout.names[:width], d.row()[:width])
 		switch {
 		case d.rows[sides.Target] == nil:

@@ -92,7 +92,7 @@ func (t *tally) addKey(leftovers []leftover) {
 			target = append(target, copies{t.layout.decode(l.row), -l.balance})
 		}
 	}
-	for len(source) > 0 && len(target) > 0 && !slices.Contains(source[0].row[:t.layout.keyWidth], engine.Value{}) {
+	for len(source) > 0 && len(target) > 0 && !t.layout.hasNullKey(source[0].row) {
 		n := min(source[0].n, target[0].n)
 		t.addChanged(source[0].row, target[0].row, n)
 		source, target = without(source, n), without(target, n)

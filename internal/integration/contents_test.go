@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"terraform-provider-rowcount/internal/argument"
 	"terraform-provider-rowcount/internal/compare"
 	"terraform-provider-rowcount/internal/connect"
 	"terraform-provider-rowcount/internal/contents"
@@ -321,6 +322,7 @@ func TestColumnsOfACopy(t *testing.T) {
 			table.Name = "t"
 			require.ErrorContains(t, c.try(loose, table).Err, want)
 		}
+		assert.Equal(t, argument.Nth("table", 0).With("where"), argument.Of(c.try(loose, compare.Table{Name: "t", Where: "nosuch = 1"}).Err))
 	})
 }
 

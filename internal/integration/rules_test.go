@@ -212,6 +212,7 @@ func TestAnErrorIsPlacedAtItsRule(t *testing.T) {
 		for want, test := range map[string]rule.Test{
 			`column "stauts" does not exist; the nearest names are "status"`: rule.NotNull{Column: "stauts"},
 			`table "custmers" does not exist`:                                references("customer_id", "custmers.id"),
+			`in the referenced table, column "count" does not exist`:         references("customer_id", "customers.count"),
 			`column "di" does not exist`:                                     references("customer_id", "customers.di"),
 			"give it a name in sql":                                          rule.Unique{Columns: []string{"lower(status)"}},
 			"rule r3: .*nosuch":                                              rule.Holds{Condition: "nosuch = 1"},

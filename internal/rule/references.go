@@ -92,7 +92,7 @@ func (p Parent) keys(ctx context.Context, from planner, child query.Column) (eng
 	}
 	key, err := table.Column(p.Column)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("in the referenced table, %w", err)
 	}
 	if convertsSilently && (child.Kind == engine.Number) != (key.Kind == engine.Number) {
 		return nil, fmt.Errorf("%s holds %s values, but %s holds %s values; cast one of them in sql", child.Name, child.Kind, p, key.Kind)

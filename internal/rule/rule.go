@@ -33,7 +33,7 @@ type Test interface {
 type planner struct {
 	*query.Relation
 	at argument.Path
-	// lookUp says that the server has not found some name as it was written.
+	// lookUp says that the server has objected, perhaps to a name as it was written.
 	lookUp bool
 }
 

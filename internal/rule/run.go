@@ -19,7 +19,7 @@ func Run(ctx context.Context, r *query.Relation, rules []Rule, showRows int) (Ou
 	}
 	p := planner{Relation: r}
 	m, err := p.measure(ctx, rules)
-	if isAboutAName(err) && slices.ContainsFunc(rules, hasParent) {
+	if isARulesFault(err) && slices.ContainsFunc(rules, hasParent) {
 		p.lookUp = true
 		m, err = p.measure(ctx, rules)
 	}
@@ -39,11 +39,6 @@ func Run(ctx context.Context, r *query.Relation, rules []Rule, showRows int) (Ou
 func hasParent(r Rule) bool {
 	_, references := r.Test.(References)
 	return references
-}
-
-func isAboutAName(err error) bool {
-	fault := engine.FaultOf(err)
-	return query.IsFromServer(err) && (fault == engine.MissingTable || fault == engine.HiddenTable || fault == engine.MissingColumn)
 }
 
 // measured has a plan and a finding for each rule.
@@ -106,7 +101,8 @@ func (p planner) blame(ctx context.Context, rules []Rule, err error) error {
 
 // isARulesFault is false where trying the rules apart could only fail the same way.
 func isARulesFault(err error) bool {
-	return isAboutAName(err) || query.IsFromServer(err) && engine.FaultOf(err) == engine.Failed
+	faults := []engine.Fault{engine.Failed, engine.MissingTable, engine.HiddenTable, engine.MissingColumn}
+	return query.IsFromServer(err) && slices.Contains(faults, engine.FaultOf(err))
 }
 
 // firstFailing halves the list until one rule is left, and gives its error. It is nil if that rule has none.
