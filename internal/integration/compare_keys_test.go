@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"terraform-provider-rowcount/internal/compare"
+	"terraform-provider-rowcount/internal/samples"
 	"terraform-provider-rowcount/internal/testdb"
 )
 
@@ -37,19 +38,9 @@ func TestKeysAreComparedByteForByteWhateverTheCollation(t *testing.T) {
 }
 
 func TestKeysMatchByTheirMeaning(t *testing.T) {
-	tables := map[testdb.Engine][]string{
-		testdb.Postgres: {"create table t (clock time(3), flags bit(4), seen timestamptz, price money)",
-			"insert into t values ('10:00:00.5', b'0101', '2024-02-29 08:00:00+00', 1234.5)"},
-		testdb.MySQL: {"create table t (clock time(3), flags bit(4), seen timestamp null, price decimal(10,2))",
-			"insert into t values ('10:00:00.5', b'0101', '2024-02-29 13:30:00', 1234.5)"},
-		testdb.SQLite: {"create table t (clock text, flags integer, seen text, price real)",
-			"insert into t values ('10:00:00.50', 5, '2024-02-29 10:00:00+02:00', 1234.5)"},
-		testdb.Trino: {"create table t (clock time(3), flags integer, seen timestamp(3) with time zone, price decimal(10,2))",
-			"insert into t values (time '10:00:00.5', 5, timestamp '2024-02-29 03:00:00 America/New_York', 1234.5)"},
-	}
 	eachPair(t, func(t *testing.T, source, target *testdb.DB) {
-		source.Exec(tables[source.Engine]...)
-		target.Exec(tables[target.Engine]...)
+		source.Exec(samples.SameKeys[source.Engine]...)
+		target.Exec(samples.SameKeys[target.Engine]...)
 		assert.Equal(t, "t t all 1 1 ok", lines(t, compared(t, source, target, byKey("clock", "flags", "seen", "price")))[2])
 	})
 }

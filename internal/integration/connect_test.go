@@ -19,6 +19,7 @@ import (
 	"terraform-provider-rowcount/internal/check"
 	"terraform-provider-rowcount/internal/connect"
 	"terraform-provider-rowcount/internal/engine"
+	"terraform-provider-rowcount/internal/samples"
 	"terraform-provider-rowcount/internal/testdb"
 )
 
@@ -27,26 +28,9 @@ var one = fromSQL("select 1")
 func TestURLsAsPeopleWriteThem(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		db.Fill("t", 2)
-		plain := db.URL()
-		_, rest, _ := strings.Cut(plain, ":")
-		forms := []string{plain + "\n", " " + plain + "\r\n", "\uFEFF" + plain, strings.ToUpper(string(db.Engine)) + ":" + rest, "jdbc:" + plain}
-		switch db.Engine {
-		case testdb.SQLite:
-			here, _ := os.Getwd()
-			relative, _ := filepath.Rel(here, db.Name)
-			forms = append(forms, "sqlite://"+db.Name, "sqlite:///"+db.Name, "sqlite:"+relative, "sqlite://"+relative)
-		case testdb.Postgres:
-			port := testdb.Port(db.Direct)
-			dead, _ := testdb.FreeAddress()
-			forms = append(forms, "postgresql:"+rest, "postgresql+psycopg2:"+rest, db.Via(dead+","+db.Address),
-				"postgres://owner@/"+db.Name+"?host="+db.Socket+"&port="+port, db.Via(url.PathEscape(db.Socket)+":"+port),
-				"jdbc:postgresql://"+db.Direct+"/"+db.Name+"?user=owner&currentSchema=public")
-		case testdb.MySQL:
-			forms = append(forms, "mariadb:"+rest, "mysql+pymysql:"+rest+"?charset=utf8mb4", plain+"?ssl-mode=REQUIRED", plain+"?useSSL=false",
-				db.Via("localhost")+"?socket="+db.Socket)
-		case testdb.Trino:
-		}
-		for _, form := range forms {
+		here, err := os.Getwd()
+		require.NoError(t, err)
+		for _, form := range samples.URLs(db, here) {
 			assert.EqualValues(t, 2, openWith(t, db, connect.Settings{URL: form}).count(table("t")), form)
 		}
 	})

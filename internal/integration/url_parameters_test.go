@@ -2,7 +2,6 @@ package integration
 
 import (
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"testing"
@@ -86,27 +85,4 @@ func TestTheURLsSchemaIsTheOneCounted(t *testing.T) {
 		tenant := openWith(t, db, connect.Settings{URL: db.URL() + "?options=-c%20app.tenant%3D7"})
 		assert.Equal(t, "7", tenant.rows("select current_setting('app.tenant')")[0][0].Text)
 	}, testdb.Postgres)
-}
-
-// No Supavisor can be installed here, so its one answer is played before the real server is let through.
-func TestAFullSupavisorIsWaitedFor(t *testing.T) {
-	db := testdb.Start(t, "postgres").NewDB(t)
-	t.Parallel()
-	full, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	defer full.Close()
-	relay := testdb.NewRelay(t, full.Addr().String(), 0)
-	go func() {
-		conn, err := full.Accept()
-		if err != nil {
-			return
-		}
-		defer conn.Close()
-		relay.Retarget(db.Address)
-		_, _ = conn.Read(make([]byte, 1024))
-		const fields = "SFATAL\x00CXX000\x00MMax client connections reached\x00\x00"
-		_, _ = conn.Write(append([]byte{'E', 0, 0, 0, byte(4 + len(fields))}, fields...))
-	}()
-	openWith(t, db, connect.Settings{URL: db.Via(relay.Address) + "?sslmode=disable"}).run(one)
-	assert.EqualValues(t, 2, relay.Accepted.Load())
 }

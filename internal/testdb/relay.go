@@ -40,6 +40,11 @@ func NewRelay(t testing.TB, target string, roundTrip time.Duration) *Relay {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
+	return NewRelayOn(t, listener, target, roundTrip)
+}
+
+// NewRelayOn is NewRelay on a listener, which it closes when the test ends.
+func NewRelayOn(t testing.TB, listener net.Listener, target string, roundTrip time.Duration) *Relay {
 	r := &Relay{Address: listener.Addr().String(), delay: roundTrip / 2, open: map[net.Conn]bool{}}
 	r.Retarget(target)
 	t.Cleanup(func() { _ = listener.Close(); r.Cut() })
