@@ -109,6 +109,19 @@ func TestOneGoodRefreshDoesNotStandInForConsecutivePolls(t *testing.T) {
 	p.Plan().OK()
 }
 
+func TestAPlanWithNoRefreshDoesNotLoseItsConsecutivePolls(t *testing.T) {
+	db := inSQLite(t)
+	db.Fill("t", 1)
+	p := gated(t, db, "wait {\n interval = \"10ms\"\n consecutive = 3\n}")
+	p.Apply().OK()
+	db.Fill("t", 0)
+	p.Plan(second, "-refresh=false", "-out=plan").Changes()
+	db.Fill("t", 2)
+	p.Apply("plan").OK()
+	assert.Equal(t, 3, strings.Count(p.Attribute("rowcount_assertion.a.polls"), `"row_count":2`))
+	p.Plan(second).OK()
+}
+
 func TestASignalEndsTheQueryOfAnApplyThatIsStillPlanning(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {

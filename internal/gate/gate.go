@@ -88,6 +88,8 @@ type Situation struct {
 	Edited      bool
 	Now         Status
 	Overridden  bool
+	// OwesPolls is a wait for several polls that may have been planned because of a failure that is not in state.
+	OwesPolls bool
 }
 
 // Plan is what a plan says of an assertion's results.
@@ -105,7 +107,7 @@ const (
 // state; so a prior failure plans an update even when the assertion is met by now.
 func (p Policy) Plan(s Situation) Plan {
 	switch {
-	case p.Recheck != EveryApply && !s.Edited && s.Now == s.Prior && !p.FailsApply(s.Prior):
+	case p.Recheck != EveryApply && !s.Edited && !s.OwesPolls && s.Now == s.Prior && !p.FailsApply(s.Prior):
 		return NoChange
 	case !p.EarlyResults:
 		return Unknown

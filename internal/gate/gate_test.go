@@ -19,6 +19,7 @@ func TestPlan(t *testing.T) {
 		"new":                            {late, Situation{Edited: true, Now: Met}, Unknown},
 		"still met":                      {late, Situation{Prior: Met, Now: Met}, NoChange},
 		"still met, at every apply":      {every, Situation{Prior: Met, Now: Met}, Unknown},
+		"still met, but polls are owed":  {late, Situation{Prior: Met, Now: Met, OwesPolls: true}, Unknown},
 		"no longer met":                  {late, Situation{Prior: Met, Now: Unmet}, Unknown},
 		"mended since the refresh":       {late, Situation{Prior: Unmet, Now: Met}, Unknown},
 		"database was unknown":           {warns, Situation{Prior: Pending, Now: Met}, KnownAtPlan},

@@ -50,7 +50,7 @@ func (s *session) refreshResults(ctx context.Context, c *tfmodel.Config, private
 	d := s.stateAfterRun(c, o, prior.Baseline(), prior).Keeping(prior, tfmodel.Polls)
 	changed := d.Differences(prior)
 	switch {
-	case o.Passed && prior.Status() != gate.Met && c.Wait != nil && c.Wait.NeedsSeveralPolls():
+	case o.Passed && prior.Status() != gate.Met && needsSeveralPolls(c):
 		// One good run is not the pass that the wait asks for. The failure stays, so that the apply waits.
 	case changed == nil || slices.Equal(changed, []string{tfmodel.Summary}):
 		// The same results, even in other words, are not worth a new version of the state.
@@ -60,6 +60,8 @@ func (s *session) refreshResults(ctx context.Context, c *tfmodel.Config, private
 	s.refreshed.put(refreshed, o)
 	return refreshed, nil
 }
+
+func needsSeveralPolls(c *tfmodel.Config) bool { return c.Wait != nil && c.Wait.NeedsSeveralPolls() }
 
 // pending is a state with its verdict taken out. That keeps an update planned even if the apply, which plans
 // again, finds the data in order.
@@ -123,6 +125,9 @@ func (s *session) planResults(ctx context.Context, prior tfmodel.Record, c *tfmo
 		return c.Draft().Unknown().Record(), nil
 	}
 	situation.Now = o.Status()
+	// With no refresh, this is a plan under -refresh=false or an apply that plans again, and they look the same.
+	// Such a plan cannot store a failure, so the apply must not take one good run as a reason to drop its wait.
+	situation.OwesPolls = !refreshed && needsSeveralPolls(c)
 	diags := s.report(ctx, c, o, c.Response(situation.Now), phasePreview)
 	switch c.Plan(situation) {
 	case gate.NoChange:
