@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
@@ -53,13 +53,12 @@ func (s *session) checkPredecessors(ctx context.Context, c *tfmodel.Config, priv
 		return nil
 	}
 	noPrivate := &privateState{}
-	candidates, deadline := s.guards.unseen(), time.Now().Add(planFollowsRead)
-	for _, candidate := range candidates {
+	unrelated := func(candidate *registeredGuard) bool {
 		old := candidate.state.Decode()
-		related := c.MayCountTheSame(old.Record) || s.stillGuards(old, old.Record, noPrivate) != nil
-		if related && candidate.staysUnseen(ctx, deadline) {
-			diags.Append(s.checkGuard(ctx, old, noPrivate, phasePlan)...)
-		}
+		return !c.MayCountTheSame(old.Record) && s.stillGuards(old, old.Record, noPrivate) == nil
+	}
+	for _, tainted := range stayUnseen(ctx, slices.DeleteFunc(s.guards.unseen(), unrelated)) {
+		diags.Append(s.checkGuard(ctx, tainted.state.Decode(), noPrivate, phasePlan)...)
 	}
 	return diags
 }

@@ -84,12 +84,15 @@ func (g *registeredGuard) isSeen() bool {
 	}
 }
 
-// staysUnseen tells a tainted guard from one that Terraform is about to plan in parallel.
-func (g *registeredGuard) staysUnseen(ctx context.Context, until time.Time) bool {
-	select {
-	case <-g.seen:
-	case <-ctx.Done():
-	case <-time.After(time.Until(until)):
+// stayUnseen tells tainted guards from those that Terraform is about to plan in parallel. They share one wait.
+func stayUnseen(ctx context.Context, candidates []*registeredGuard) []*registeredGuard {
+	ctx, cancel := context.WithTimeout(ctx, planFollowsRead)
+	defer cancel()
+	for _, candidate := range candidates {
+		select {
+		case <-candidate.seen:
+		case <-ctx.Done():
+		}
 	}
-	return !g.isSeen()
+	return slices.DeleteFunc(candidates, (*registeredGuard).isSeen)
 }
