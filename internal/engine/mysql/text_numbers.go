@@ -8,7 +8,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strings"
 
 	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/sqltext"
@@ -20,11 +19,11 @@ func (c *conn) reportTextUsedAsNumbers(ctx context.Context, text sqltext.Text, a
 	if len(uses) == 0 {
 		return nil
 	}
-	isText, err := c.database.columns.of(ctx, c.wire, code, uses)
+	columns, err := c.database.columns.of(ctx, c.wire, code, uses)
 	if err != nil {
 		return err
 	}
-	uses = slices.DeleteFunc(uses, func(u use) bool { return !isText[code.at(u.last).name()] })
+	uses = slices.DeleteFunc(uses, func(u use) bool { return !u.readsTextAsNumber(columns) })
 	if len(uses) == 0 {
 		return nil
 	}
@@ -38,88 +37,97 @@ func (c *conn) reportTextUsedAsNumbers(ctx context.Context, text sqltext.Text, a
 	return c.reportWarnings(ctx, text, sink)
 }
 
-// codeToken is a token that is not space.
-type codeToken struct {
-	sqltext.Token
-	index  int  // among all of the statement's tokens
-	number bool // written or bound
+// operand is a name with its qualifiers, and with any calls around it that hand its value on as it is.
+type operand struct {
+	name        string
+	first, last int
 }
 
-// name is in lower case and without quotes, and "" for any other token.
-func (t codeToken) name() string {
-	if t.Kind != sqltext.Word && t.Kind != sqltext.QuotedName {
-		return ""
-	}
-	return strings.ToLower(strings.Trim(t.Text, "`\""))
+// use is an operand that is read as a number: always, or if the column that it is compared with holds numbers.
+type use struct {
+	operand
+	comparedWith string
 }
 
-func isString(t sqltext.Token) bool {
-	return t.Kind == sqltext.Literal && strings.ContainsAny(t.Text[:1], `'"`)
+func (u use) readsTextAsNumber(columns columnTypes) bool {
+	return columns[u.name]&textType != 0 && (u.comparedWith == "" || columns[u.comparedWith] == numberType)
 }
-
-type code []codeToken
-
-func codeOf(text sqltext.Text, args []engine.Value) code {
-	var c code
-	for i, token := range text.Tokens {
-		number := token.Kind == sqltext.Literal && !isString(token) && !strings.HasPrefix(token.Text, "0x") || token.Is("true", "false")
-		if token.Is("?") && len(args) > 0 {
-			number = args[0].Kind == engine.Number || args[0].Kind == engine.Bool
-			args = args[1:]
-		}
-		if token.Kind != sqltext.Space {
-			c = append(c, codeToken{token, i, number})
-		}
-	}
-	return c
-}
-
-func (c code) at(i int) codeToken {
-	if i < 0 || i >= len(c) {
-		return codeToken{}
-	}
-	return c[i]
-}
-
-// names is the same for statements that differ only in their values.
-func (c code) names() string {
-	var b strings.Builder
-	for _, token := range c {
-		if name := token.name(); name != "" {
-			b.WriteString(name + " ")
-		}
-	}
-	return b.String()
-}
-
-// use is where a name, with its qualifiers, stands in the code.
-type use struct{ first, last int }
 
 var (
 	arithmetic       = []string{"+", "-", "*", "/", "%", "div", "mod"}
-	comparisons      = []string{"=", "<", ">", "!", "not", "between", "in"}
+	comparisonSigns  = []string{"=", "<", ">", "!"}
+	comparisons      = slices.Concat(comparisonSigns, []string{"not", "between", "in"})
 	numericFunctions = []string{"abs", "avg", "ceil", "ceiling", "floor", "mod", "round", "sign", "stddev", "sum", "truncate"}
+	// passingFunctions give text if their first argument is text.
+	passingFunctions = []string{"any_value", "coalesce", "ifnull", "max", "min", "nullif"}
+	notColumns       = []string{"select", "from", "not", "null", "distinct", "case", "interval", "current_date", "current_timestamp"}
 )
 
-// numericUses finds the names that stand in arithmetic, in a numeric function or in a comparison with a number.
-func (c code) numericUses() []use {
-	var uses []use
+func (c code) operands() []operand {
+	var operands []operand
+	closers := c.closers()
 	for last, token := range c {
-		if token.name() == "" || token.Is("select", "from", "not") || c.at(last+1).Is(".", "(") {
+		if token.name() == "" || token.Is(notColumns...) || c.at(last+1).Is(".", "(") {
 			continue
 		}
-		first := last
-		for c.at(first - 1).Is(".") {
-			first -= 2
+		o := operand{token.name(), last, last}
+		for c.at(o.first - 1).Is(".") {
+			o.first -= 2
 		}
-		before, after := c.at(first-1), c.at(last+1)
+		for c.at(o.first-1).Is("(") && c.at(o.first-2).Is(passingFunctions...) && c.at(o.last+1).Is(",", ")") {
+			closer := closers[o.first-1]
+			if closer <= o.last || c.at(closer+1).Is("over") {
+				break
+			}
+			o.first, o.last = o.first-2, closer
+		}
+		if o.first >= 0 {
+			operands = append(operands, o)
+		}
+	}
+	return operands
+}
+
+// aliases gives, for each name, the aliases that the select lists give it.
+func (c code) aliases() map[string][]string {
+	aliases := map[string][]string{}
+	for _, o := range c.operands() {
+		alias := o.last + 1
+		if c.at(alias).Is("as") {
+			alias++
+		}
+		if c.at(o.first-1).Is("select", "distinct", ",") && c.at(alias).name() != "" && c.at(alias+1).Is(",", "from") {
+			aliases[o.name] = append(aliases[o.name], c.at(alias).name())
+		}
+	}
+	return aliases
+}
+
+// numericUses finds the operands in arithmetic, in a numeric function, and in a comparison with a number or a column.
+func (c code) numericUses() []use {
+	var uses []use
+	operands := c.operands()
+	for i, o := range operands {
+		before, after := c.at(o.first-1), c.at(o.last+1)
 		computed := before.Is(arithmetic...) || after.Is(arithmetic...) ||
-			before.Is("(") && c.at(first-2).Is(numericFunctions...) || after.Is("as") && c.at(last+2).Is("double", "float", "real")
-		if first >= 0 && (computed || c.comparedWithNumber(last, +1) || c.comparedWithNumber(first, -1)) {
-			uses = append(uses, use{first, last})
+			before.Is("(") && c.at(o.first-2).Is(numericFunctions...) || after.Is("as") && c.at(o.last+2).Is("double", "float", "real")
+		if computed || c.comparedWithNumber(o.last, +1) || c.comparedWithNumber(o.first, -1) {
+			uses = append(uses, use{operand: o})
+		}
+		if i > 0 && c.compared(operands[i-1], o) {
+			uses = append(uses, use{operands[i-1], o.name}, use{o, operands[i-1].name})
 		}
 	}
 	return uses
+}
+
+// compared reports two operands with only a comparison between them.
+func (c code) compared(left, right operand) bool {
+	i := left.last + 1
+	for c.at(i).Is(comparisonSigns...) {
+		i++
+	}
+	return i > left.last+1 && i == right.first && !isString(c.at(right.last+1).Token) // as in DATE '2024-01-01'
 }
 
 // comparedWithNumber looks from a name in one direction for a comparison and then a number.
