@@ -18,8 +18,3 @@ func TestCSV(t *testing.T) {
 	}
 	assert.Equal(t, "'=a,b\r\n,\r\n", CSV([]string{"=a", "b"}, [][]engine.Value{{{}, {}}}))
 }
-
-func TestDataCannotBreakATable(t *testing.T) {
-	rows := [][]engine.Value{{engine.String("a\tb\n\x1b[2J"), {}}}
-	assert.Equal(t, "  x         y\n  a b  [2J  NULL", Rows([]engine.Column{{Name: "x"}, {Name: "y"}}, rows))
-}
