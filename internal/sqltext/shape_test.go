@@ -103,3 +103,14 @@ func TestNestingHasALimit(t *testing.T) {
 	_, err = sqltext.ParseQuery(postgreSQL, nested(10_000))
 	require.ErrorContains(t, err, "nested more than 500 deep")
 }
+
+func TestCharactersFromAWordProcessorAreNamed(t *testing.T) {
+	for sql, want := range map[string]string{
+		"select\u00a01": "space (U+00A0)", "select a\u200b from t": "space (U+200B)", "select 1 where a = ‘x’": "typographic quote ‘",
+	} {
+		_, err := sqltext.ParseQuery(postgreSQL, sql)
+		require.ErrorContains(t, err, want)
+	}
+	_, err := sqltext.ParseQuery(postgreSQL, "\ufeffselect größe, '\u00a0’', \"a\u00a0b\" -- it’s\u00a0fine")
+	require.NoError(t, err)
+}

@@ -1,10 +1,13 @@
 package sqltext
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Text is one query or predicate: balanced, with no terminator and no comment at its end, so that it can be
@@ -101,7 +104,7 @@ func parse(language Language, sql, optionalFirst string) (Text, error) {
 	if slices.ContainsFunc(t.code, func(p placed) bool { return p.depth > MaxDepth }) {
 		return Text{}, fmt.Errorf("its parentheses are nested more than %d deep", MaxDepth)
 	}
-	if err := t.refuseEffects(); err != nil {
+	if err := cmp.Or(t.refuseLookalikes(), t.refuseEffects()); err != nil {
 		return Text{}, err
 	}
 	return t, nil
@@ -133,6 +136,23 @@ func place(language Language, tokens []Token) (Text, error) {
 		return Text{}, errUnbalanced
 	}
 	return Text{Language: language, Tokens: tokens, code: code}, nil
+}
+
+// refuseLookalikes names the characters that come with SQL from a web page or a word processor. Servers take them
+// for part of a name, and then complain of something else.
+func (t Text) refuseLookalikes() error {
+	for _, p := range t.code {
+		for _, r := range p.Text {
+			switch {
+			case p.Kind != Word || r < utf8.RuneSelf:
+			case unicode.IsSpace(r) || r == '\u200B' || r == '\uFEFF':
+				return fmt.Errorf("it holds a no-break or invisible space (%U) outside a string; replace that with a plain space", r)
+			case strings.ContainsRune("‘’“”", r):
+				return fmt.Errorf("it holds the typographic quote %c outside a string; replace that with a plain quote", r)
+			}
+		}
+	}
+	return nil
 }
 
 // refuseEffects stops what a read-only session would let through.
