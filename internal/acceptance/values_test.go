@@ -65,8 +65,8 @@ func TestLimitsAreExactAndZeroIsANumber(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		db.Shop()
 		db.Fill("ten", 10)
-		db.Fill("empty", 0)
-		ten, empty := arguments("table", "ten"), arguments("table", "empty")
+		db.Fill("no_rows", 0)
+		ten, empty := arguments("table", "ten"), arguments("table", "no_rows")
 		tenth := arguments("sql", "select total from orders where id = 3", "value_column", "total")
 		zero := arguments("sql", "select 0 as v", "value_column", "v")
 		assertResults(t, clitest.New(t, db), "passed", map[string]string{
@@ -82,13 +82,13 @@ func TestLimitsAreExactAndZeroIsANumber(t *testing.T) {
 func TestZeroRowsMatchAndZeroPercentAllowsNothing(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		db.Fill("t", 1000)
-		db.Fill("empty", 0)
+		db.Fill("no_rows", 0)
 		db.Fill("copy", 0)
 		p := gated(t, db, "max_drop_percent = 0")
 		p.Write("comparison.tf", `resource "rowcount_comparison" "c" {
 			tolerance_percent = 0
 			table {
-				name         = "empty"
+				name         = "no_rows"
 				target_table = "copy"
 			}
 		}`)
