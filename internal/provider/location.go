@@ -36,9 +36,9 @@ func (s *session) locate(key string) (location, error) {
 	if d.SSH != nil {
 		bare.SSH = &connect.SSH{Host: d.SSH.Host, Port: d.SSH.Port}
 	}
-	db, err := connect.Open(bare)
+	db, err := openDatabase(bare)
 	if err != nil {
-		return location{}, errors.New(err.Error()) // without its place, which is in the provider's block
+		return location{}, err
 	}
 	defer db.Close()
 	return location{db.Location(), db.SearchPath()}, nil

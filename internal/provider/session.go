@@ -96,12 +96,21 @@ func (s *session) database(key string) (*query.Database, error) {
 		return nil, errUnknownDatabase
 	}
 	d.Application = s.application
-	db, err := connect.Open(d.Settings)
+	db, err := openDatabase(d.Settings)
 	if err != nil {
-		return nil, errors.New(err.Error()) // without its place, which is in the provider's block
+		return nil, err
 	}
 	s.open[key] = query.NewDatabase(db)
 	return s.open[key], nil
+}
+
+// openDatabase drops the argument that an error points at, which is in the provider's block and not in the gate's.
+func openDatabase(settings connect.Settings) (*connect.DB, error) {
+	db, err := connect.Open(settings)
+	if err != nil {
+		return nil, errors.New(err.Error())
+	}
+	return db, nil
 }
 
 func (s *session) databases(c *tfmodel.Config) ([]*query.Database, error) {
