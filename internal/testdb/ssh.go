@@ -35,15 +35,16 @@ func StartBastion(t testing.TB) Bastion {
 	return b
 }
 
-var bastion = sync.OnceValues(func() (b Bastion, err error) {
+var bastion = sync.OnceValues(func() (Bastion, error) {
 	sshd, needErr := Need("sshd")
 	account, err := user.Current()
 	if os.Geteuid() == 0 {
 		account, err = user.LookupId(fmt.Sprint(daemon))
 	}
 	if err := errors.Join(needErr, err); err != nil {
-		return b, err
+		return Bastion{}, err
 	}
+	var b Bastion
 	var hostKey, authorized string
 	hostKey, b.HostKey = NewSSHKey()
 	b.PrivateKey, authorized = NewSSHKey()
@@ -51,7 +52,7 @@ var bastion = sync.OnceValues(func() (b Bastion, err error) {
 	b.User = account.Username
 	dir, err := TempDir(map[string]string{"host_key": hostKey, "authorized_keys": authorized})
 	if err != nil {
-		return b, err
+		return Bastion{}, err
 	}
 	args := []string{"-D", "-e", "-f", os.DevNull, "-h", dir + "/host_key"}
 	for _, option := range []string{
@@ -60,5 +61,8 @@ var bastion = sync.OnceValues(func() (b Bastion, err error) {
 	} {
 		args = append(args, "-o", option)
 	}
-	return b, serve(unprivileged(dir, sshd, args...), "TERM", listening(b.Address))
+	if err := serve(unprivileged(dir, sshd, args...), "TERM", listening(b.Address)); err != nil {
+		return Bastion{}, err
+	}
+	return b, nil
 })
