@@ -25,6 +25,7 @@ func (a assertion) refresh(ctx context.Context, state tfmodel.Record, private *p
 		s.recordGuardLocation(c, private)
 		return state, nil
 	}
+	private.SeveralPolls = needsSeveralPolls(c)
 	refreshed, diags := s.refreshResults(ctx, c, private)
 	noteBaseline(c.Baseline(), refreshed.Baseline(), private)
 	return refreshed, diags
@@ -127,7 +128,7 @@ func (s *session) planResults(ctx context.Context, prior tfmodel.Record, c *tfmo
 	situation.Now = o.Status()
 	// With no refresh, this is a plan under -refresh=false or an apply that plans again, and they look the same.
 	// Such a plan cannot store a failure, so the apply must not take one good run as a reason to drop its wait.
-	situation.OwesPolls = !refreshed && needsSeveralPolls(c)
+	situation.OwesPolls = !refreshed && private.SeveralPolls
 	diags := s.report(ctx, c, o, c.Response(situation.Now), phasePreview)
 	switch c.Plan(situation) {
 	case gate.NoChange:
@@ -186,5 +187,6 @@ func (a assertion) apply(ctx context.Context, prior, plan tfmodel.Record, privat
 		return prior.WithBaseline(baseline), append(diags, changedSincePlan(c, changed))
 	}
 	s.recordLocations(c, private)
+	private.SeveralPolls = needsSeveralPolls(c)
 	return d.Record(), diags
 }

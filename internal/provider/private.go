@@ -16,6 +16,9 @@ type privateState struct {
 	Locations []string `json:"locations,omitempty"`
 	// BaselineBeforeRefresh is what baseline_count was before a refresh moved it: see baselinesToMeet.
 	BaselineBeforeRefresh *decimal.Decimal `json:"baseline_before_refresh,omitempty"`
+	// SeveralPolls marks a wait that one passing run does not satisfy, so that a plan with no refresh runs it again.
+	// A state that lacks it opens with no change planned, and gets it at its next refresh or update.
+	SeveralPolls bool `json:"several_polls,omitempty"`
 	// ReplacedGuard is set in a plan only: see guardRegistry.
 	ReplacedGuard string `json:"replaced_guard,omitempty"`
 }
