@@ -60,14 +60,13 @@ func assertCounts(t *testing.T, p *clitest.Project, want map[string]int64) {
 	assertResults(t, p, "row_count", counts)
 }
 
-// assertErrors wants an error from each data source that matches its pattern, and gives all that the CLI printed.
+// assertErrors wants an error from each data source that matches its pattern.
 // Those that validation refuses keep the others from running, so the others get a second plan.
-func assertErrors(t *testing.T, p *clitest.Project, want map[string]string) (printed string) {
+func assertErrors(t *testing.T, p *clitest.Project, want map[string]string) {
 	t.Helper()
 	for bodies := slices.Sorted(maps.Keys(want)); len(bodies) > 0; {
 		writeBatch(p, bodies)
 		plan := p.Plan("-json")
-		printed += plan.Raw
 		details := errorsByAddress(plan)
 		var silent []string
 		for i, body := range bodies {
@@ -81,7 +80,6 @@ func assertErrors(t *testing.T, p *clitest.Project, want map[string]string) (pri
 		require.Less(t, len(silent), len(bodies), "no error from %q in:\n%s", silent, plan.Raw)
 		bodies = silent
 	}
-	return printed
 }
 
 func errorsByAddress(plan clitest.Run) map[string]string {

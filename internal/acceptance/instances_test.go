@@ -70,7 +70,7 @@ func TestEachInstanceKeepsItsOwnBaseline(t *testing.T) {
 	db.Fill("b", 820)
 	p.Apply("plan").Fails("b has 820 rows.*baseline of 1000")
 	p.Apply(second, "-refresh=false").Fails("b has 820 rows.*baseline of 1000")
-	assert.Equal(t, 1, strings.Count(p.Attribute(deployed), release(2)), "only behind a")
+	assert.Equal(t, release(1), strings.Fields(p.Attribute(deployed))[1], "what is behind b")
 }
 
 func TestAnOverrideOfThePlanDoesNotReachItsApply(t *testing.T) {
