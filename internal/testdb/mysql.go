@@ -19,7 +19,8 @@ func startMySQL(program string, withTLS bool) (*Server, error) {
 	address, port := FreeAddress()
 	s := &Server{Engine: MySQL, Address: address, Direct: address, Socket: dir + "/socket", MariaDB: program == "mariadbd", dir: dir}
 	base := filepath.Dir(filepath.Dir(server))
-	common := []string{"--no-defaults", "--basedir=" + base, "--datadir=" + dir + "/data"}
+	// A server that starts deletes the temporary tables in its tmpdir, those of other servers included.
+	common := []string{"--no-defaults", "--basedir=" + base, "--datadir=" + dir + "/data", "--tmpdir=" + dir}
 	args := []string{
 		"--bind-address=127.0.0.1", "--port=" + port, "--socket=" + s.Socket, "--init-file=" + dir + "/init.sql", "--skip-name-resolve",
 		"--skip-log-bin", "--innodb-flush-log-at-trx-commit=0", "--innodb-buffer-pool-size=1G", "--max-connections=300",
