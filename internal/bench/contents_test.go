@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -61,7 +62,7 @@ func comparingContents(b *testing.B, source, target *testdb.DB, l link, tables s
 }
 
 // reladiff compares the tables named t, if ROWCOUNT_BENCH_RELADIFF names its program. It answers with the number of
-// lines that it prints, two for each changed row.
+// rows that differ, and is spared printing them.
 func reladiff(b *testing.B, source, target *testdb.DB, l link, threads string) contender {
 	program := os.Getenv("ROWCOUNT_BENCH_RELADIFF")
 	if program == "" {
@@ -71,7 +72,7 @@ func reladiff(b *testing.B, source, target *testdb.DB, l link, threads string) c
 		return strings.Replace(db.URLWith(testdb.Password, address), "postgres:", "postgresql:", 1)
 	}
 	return func() timing {
-		cmd := exec.Command(program, url(source, l.addresses[0]), "t", url(target, l.addresses[1]), "t", "-k", "id", "-c", "%", "-j", threads)
+		cmd := exec.Command(program, url(source, l.addresses[0]), "t", url(target, l.addresses[1]), "t", "-k", "id", "-c", "%", "-j", threads, "--stats", "--json")
 		var stderr strings.Builder
 		cmd.Stderr = &stderr
 		start := time.Now()
@@ -79,7 +80,9 @@ func reladiff(b *testing.B, source, target *testdb.DB, l link, threads string) c
 		took := time.Since(start)
 		require.NoError(b, err, stderr.String())
 		require.NotContains(b, stderr.String(), "ERROR") // it exits with 0 all the same
-		return timing{took.Seconds(), fmt.Sprint(strings.Count(string(out), "\n"))}
+		var stats struct{ Total int }
+		require.NoError(b, json.Unmarshal(out, &stats), string(out))
+		return timing{took.Seconds(), fmt.Sprint(stats.Total)}
 	}
 }
 
@@ -95,8 +98,8 @@ func BenchmarkContents(b *testing.B) {
 		createPayments(target, "t", million, "id")
 		for _, c := range []struct{ work, changed, ours, theirs string }{
 			{"equal", "false", "0", "0"},
-			{"100 scattered rows differ", "id % 10000 = 1234", "100", "200"},
-			{"10% differ", "id % 10 = 4", "stopped", "200000"},
+			{"100 scattered rows differ", "id % 10000 = 1234", "100", "100"},
+			{"10% differ", "id % 10 = 4", "stopped", "100000"},
 		} {
 			target.Exec("update t set amount = amount + 1 where "+c.changed, "vacuum analyze t")
 			for _, l := range []link{loopback(source, target), farLink(b, source, target)} {
