@@ -3,6 +3,7 @@ package compare
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
@@ -152,10 +153,26 @@ func (p *pair) readError(side int, err error) error {
 	return p.errorOn(side, "where", err)
 }
 
-// described has the columns of both sides.
+// described has the columns of both sides, which then write their values alike.
 func (p *pair) described(ctx context.Context, relations [2]*query.Relation) ([2]*query.Relation, error) {
-	return sides.Both(ctx, func(ctx context.Context, side int) (*query.Relation, error) {
+	described, err := sides.Both(ctx, func(ctx context.Context, side int) (*query.Relation, error) {
 		r, err := relations[side].Described(ctx)
 		return r, p.errorOn(side, "name", err)
 	})
+	if err != nil {
+		return [2]*query.Relation{}, err
+	}
+	style := p.textStyle(slices.Concat(described[source].Columns().List, described[target].Columns().List))
+	return [2]*query.Relation{described[source].InStyle(style), described[target].InStyle(style)}, nil
+}
+
+// textStyle keeps the session's time zone wherever a condition or a view could depend on it.
+func (p *pair) textStyle(columns []engine.Column) engine.TextStyle {
+	switch {
+	case !slices.ContainsFunc(columns, func(c engine.Column) bool { return c.Styled }):
+		return engine.SessionStyle
+	case p.Validation == Partial || p.tables[source].Derived || p.tables[target].Derived:
+		return engine.ISOStyle
+	}
+	return engine.ISOStyleInUTC
 }

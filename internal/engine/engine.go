@@ -93,7 +93,20 @@ type Query struct {
 	// Binary asks MySQL for its binary protocol, which costs a round trip but keeps every digit of a FLOAT.
 	// A caller need not set it: see ErrNeedsBinary.
 	Binary bool
+	// TextStyle is for the values of Styled columns.
+	TextStyle TextStyle
 }
+
+// TextStyle is how a server writes the dates and intervals inside a value that is read as its own text.
+type TextStyle int
+
+// The styles, from the one that depends most on the session to the one that does not.
+const (
+	SessionStyle TextStyle = iota
+	ISOStyle
+	// ISOStyleInUTC also changes the day on which current_date falls, so it is not for a user's SQL.
+	ISOStyleInUTC
+)
 
 // ErrNeedsBinary is a connection's request to run the query again with Binary set. The sink has been given nothing.
 var ErrNeedsBinary = errors.New("the result can be read exactly only in the binary protocol")

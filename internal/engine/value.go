@@ -62,6 +62,8 @@ type Column struct {
 	Integer bool
 	// Fractional says that the engine writes its numbers or times with a fraction. Not every engine sets it.
 	Fractional bool
+	// Styled says that the column's text may depend on the session's settings, as that of an array of dates does.
+	Styled bool
 }
 
 // MayHoldText reports a column whose values a collation may take for equal although they differ.

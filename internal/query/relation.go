@@ -79,6 +79,13 @@ func (r *Relation) Strict() *Relation {
 	return &strict
 }
 
+// InStyle has the server write its Styled columns in a given style.
+func (r *Relation) InStyle(style engine.TextStyle) *Relation {
+	styled := *r
+	styled.style = style
+	return &styled
+}
+
 // Selection is a SELECT of a relation. The zero Selection is all its columns and rows.
 type Selection struct {
 	// Columns is the select list. Nil is all the relation's columns.

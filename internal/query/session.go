@@ -63,6 +63,7 @@ type session struct {
 	Options
 	db      *connect.DB
 	dialect engine.Dialect
+	style   engine.TextStyle
 }
 
 // Rows is a statement that runs when it is ranged over.
@@ -78,6 +79,7 @@ type Rows struct {
 
 func (s session) rows(statement engine.SQL, q engine.Query) *Rows {
 	q.Timeout = s.Timeout
+	q.TextStyle = s.style
 	return &Rows{session: s, statement: statement, query: q}
 }
 

@@ -70,7 +70,7 @@ func Ask[Answer any](ctx context.Context, db *Database, source Source, options O
 
 // Table is the relation of a table that has been looked up already.
 func (db *Database) Table(dialect engine.Dialect, table engine.Table, options Options) *Relation {
-	return &Relation{session: session{options, db.DB, dialect}, scans: db.scans, path: table.Path(), table: &table}
+	return &Relation{session: session{Options: options, db: db.DB, dialect: dialect}, scans: db.scans, path: table.Path(), table: &table}
 }
 
 func (db *Database) relation(ctx context.Context, source Source, options Options) (*Relation, error) {
@@ -78,7 +78,7 @@ func (db *Database) relation(ctx context.Context, source Source, options Options
 	if err != nil {
 		return nil, argument.Named("database").Wrap(err)
 	}
-	r := &Relation{session: session{options, db.DB, dialect}, scans: db.scans, written: source.Table}
+	r := &Relation{session: session{Options: options, db: db.DB, dialect: dialect}, scans: db.scans, written: source.Table}
 	if source.SQL == "" {
 		r.path = source.Table.Readings(dialect)[0]
 	} else {

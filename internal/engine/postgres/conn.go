@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -42,7 +43,7 @@ func (c *conn) Query(ctx context.Context, q engine.Query, sink engine.Sink) erro
 	if _, rejected := errors.AsType[guardError](err); !rejected {
 		return err
 	}
-	all := c.settings(engine.Query{Timeout: q.Timeout, StableOrder: true})
+	all := c.settings(engine.Query{Timeout: q.Timeout, StableOrder: true, TextStyle: engine.ISOStyleInUTC})
 	try := func(s engine.Setting) error { return c.transact(ctx, []engine.Setting{s}, nil, nil) }
 	if err := c.database.capabilities.Learn("PostgreSQL "+c.pg.ParameterStatus("server_version"), all, try); err != nil {
 		return err
@@ -87,7 +88,19 @@ func (c *conn) settings(q engine.Query) []engine.Setting {
 	if c.pg.ParameterStatus("server_encoding") == "SQL_ASCII" { // such a database holds any bytes
 		settings = append(settings, engine.Setting{Name: "client_encoding", Value: "SQL_ASCII"})
 	}
-	return append(settings, c.database.chosen...)
+	return slices.Concat(settings, c.database.chosen, styleSettings(q.TextStyle))
+}
+
+func styleSettings(style engine.TextStyle) []engine.Setting {
+	if style == engine.SessionStyle {
+		return nil
+	}
+	// "ISO" alone keeps the order in which the session reads a day and a month.
+	settings := []engine.Setting{{Name: "DateStyle", Value: "ISO"}, {Name: "IntervalStyle", Value: "postgres"}}
+	if style == engine.ISOStyleInUTC {
+		settings = append(settings, engine.Setting{Name: "TimeZone", Value: "UTC"})
+	}
+	return settings
 }
 
 // binaryDates gives the formats that ask for a statement's dates in binary, for a session that would write them

@@ -97,7 +97,7 @@ var columnTypes = map[uint32]engine.Column{
 func columnOf(f pgconn.FieldDescription) engine.Column {
 	c, known := columnTypes[f.DataTypeOID]
 	if !known {
-		c.Kind = engine.Text
+		c = engine.Column{Kind: engine.Text, Styled: true}
 	}
 	c.Name = f.Name
 	if c.Padded {
