@@ -17,12 +17,14 @@ import (
 
 func TestParseParent(t *testing.T) {
 	for written, want := range map[string]Parent{
-		"customers.id":           {catalog.Name{Schema: "own", Table: `"customers"`}, "id"},
-		` sales . "a.b" . [id] `: {catalog.Name{Table: `"sales"."a.b"`}, "id"},
+		"customers.id":         {catalog.Name{Schema: "own", Table: `"customers"`}, "id"},
+		`sales . "a.b" . [id]`: {catalog.Name{Table: `"sales"."a.b"`}, "id"},
 	} {
-		parent, err := ParseParent(written, "own")
-		require.NoError(t, err)
-		assert.Equal(t, want, parent)
+		for _, padding := range []string{"", " "} {
+			parent, err := ParseParent(padding+written+padding, "own")
+			require.NoError(t, err)
+			assert.Equal(t, want, parent)
+		}
 	}
 	for _, written := range []string{"customers", "customers.", `"customers.id"`} {
 		_, err := ParseParent(written, "")
