@@ -49,11 +49,13 @@ func TestANamesakeOnAnotherServerIsAnotherDatabase(t *testing.T) {
 }
 
 func TestAReplicaIsAnotherDatabase(t *testing.T) {
-	db := testdb.Start(t, "postgres-plain").NewDB(t)
 	t.Parallel()
+	db := testdb.Start(t, "postgres-plain").Private(t).NewDB(t)
 	db.Fill("t", 2)
 	replica := openWith(t, db, connect.Settings{URL: db.Via(db.Replica(t).Address)})
-	assert.True(t, (&compare.Spec{AllTables: true}).Run(t.Context(), open(t, db).Database, replica.Database).Passed)
+	outcome := (&compare.Spec{AllTables: true}).Run(t.Context(), open(t, db).Database, replica.Database)
+	require.NoError(t, outcome.Err)
+	assert.Equal(t, "t t all 2 2 ok", lines(t, outcome)[2])
 }
 
 func TestAllTablesNeedsTheRightToReadTheWholeSchema(t *testing.T) {

@@ -124,8 +124,8 @@ func TestRoundTripsAfterTheLogin(t *testing.T) {
 }
 
 func TestAReadOnlyReplica(t *testing.T) {
-	db := testdb.Start(t, "postgres-plain").NewDB(t)
 	t.Parallel()
+	db := testdb.Start(t, "postgres-plain").Private(t).NewDB(t)
 	db.Fill("t", 100)
 	c := openWith(t, db, connect.Settings{URL: db.Via(db.Replica(t).Address)})
 	assert.Equal(t, "true", c.rows("select pg_is_in_recovery()")[0][0].Text)

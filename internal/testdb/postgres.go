@@ -52,7 +52,8 @@ func servePostgres(postgres, dir, filesDir string, withTLS bool) (*Server, error
 	return s, serve(unprivileged(dir, postgres, args...), "QUIT", s.ping)
 }
 
-// Replica copies a PostgreSQL server as it is now, and starts the copy as a standby.
+// Replica copies a PostgreSQL server as it is now, and starts the copy as a standby. The server must be Private:
+// the checkpoint of another copy would remove WAL that this one still needs.
 func (s *Server) Replica(t testing.TB) *Server {
 	t.Helper()
 	dir, err := TempDir(nil)
