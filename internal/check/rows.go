@@ -81,7 +81,7 @@ func (s *Spec) selectRows(r *query.Relation, selection query.Selection) (*query.
 		return nil, 0, err
 	}
 	named, aliases := query.Aliased(keys)
-	selection.Extra = slices.Concat(named, []engine.SQL{engine.Raw("row_number() OVER () AS rowcount_position")})
+	selection.Extra = slices.Concat(named, []engine.SQL{engine.Format("%s AS rowcount_position", r.RowNumber())})
 	// The server ranks the keys, so that its collation decides which are equal.
 	ranked := query.Selection{
 		Extra:       []engine.SQL{engine.Format("dense_rank() OVER (ORDER BY %s)", engine.Join(aliases, ", "))},

@@ -81,6 +81,12 @@ type SubqueryQuirk interface {
 	OutermostHints() []string
 }
 
+// RowNumberQuirk is a dialect in which "row_number() OVER ()" may not follow the order in which the rows come.
+type RowNumberQuirk interface {
+	// RowNumber does follow it. It is nil on a server where the standard one does.
+	RowNumber() SQL
+}
+
 // SlowLimit is a dialect in which counting under a large LIMIT takes longer than counting everything.
 type SlowLimit interface {
 	IsSlowLimit(n int64) bool

@@ -182,3 +182,16 @@ func TestMaxRows(t *testing.T) {
 		assert.EqualValues(t, 5, c.count(table("t")))
 	})
 }
+
+func TestGroupingLeavesTheRowsInTheirOrder(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
+		db.Exec("create table t (kind integer, n integer)", "insert into t select i % 3, i * 37 % 101 from ("+db.Series(100)+") s")
+		c := open(t, db)
+		for _, s := range []check.Spec{table("t"), fromSQL("select * from t order by n desc"), {SQL: "select * from t order by n", Where: "n > 50"}} {
+			s.IncludeRows = true
+			ungrouped := c.run(s).Rows.Rows
+			s.GroupBy = []string{"kind"}
+			assert.Equal(t, ungrouped, c.run(s).Rows.Rows, s.SQL)
+		}
+	})
+}

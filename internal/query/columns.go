@@ -118,6 +118,14 @@ func (r *Relation) Qualified(name string) engine.SQL {
 	return engine.Raw(r.dialect.Quote(qualifier, name))
 }
 
+// RowNumber numbers the rows in the order in which they come.
+func (r *Relation) RowNumber() engine.SQL {
+	if quirk, ok := r.dialect.(engine.RowNumberQuirk); ok && quirk.RowNumber() != nil {
+		return quirk.RowNumber()
+	}
+	return engine.Raw("row_number() OVER ()")
+}
+
 // withColumnAliases gives each column of a query a name that a subquery may have.
 func (r *Relation) withColumnAliases(ctx context.Context) (*Relation, error) {
 	described, err := r.Described(ctx)

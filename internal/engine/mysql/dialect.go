@@ -30,6 +30,7 @@ var (
 	_ engine.LongTextQuirk    = dialect{}
 	_ engine.Describer        = dialect{}
 	_ engine.SlowLimit        = dialect{}
+	_ engine.RowNumberQuirk   = dialect{}
 )
 
 func newDialect(mariaDB bool, sqlMode string) dialect { return dialect{newLanguage(sqlMode), mariaDB} }
@@ -59,6 +60,14 @@ func (dialect) Evaluate(column engine.SQL) engine.SQL {
 
 // IsSlowLimit holds on MariaDB, which copies a limited subquery to a temporary table.
 func (d dialect) IsSlowLimit(n int64) bool { return d.mariaDB && n > 100_000 }
+
+// RowNumber is for MariaDB, which sorts the rows of an empty window by their first column, and ties at random.
+func (d dialect) RowNumber() engine.SQL {
+	if !d.mariaDB {
+		return nil
+	}
+	return engine.Raw("rownum()")
+}
 
 // DiffersOutsideWhere holds for every test for NULL. In WHERE alone, the optimizer rewrites such a test of a
 // NOT NULL date so that it also matches the zero date.
