@@ -51,15 +51,17 @@ type Tuning struct {
 	SlowProbe time.Duration
 	SliceRows int
 	// SliceBuckets and TableBuckets are the number of hashes for a slice, and for a table that has no slices.
-	// They are primes, so that keys in regular steps are spread evenly.
-	SliceBuckets, TableBuckets int64
+	// FineBuckets is for a slice in which most of the first differ. They are primes, so that keys in regular steps
+	// are spread evenly.
+	SliceBuckets, TableBuckets, FineBuckets int64
 	// MemoryBytes is for all the rows that wait for their match, in all tables together.
 	MemoryBytes int
 }
 
 // DefaultTuning was measured on a million rows of ten columns.
 var DefaultTuning = Tuning{
-	ProbeRows: 1000, SlowProbe: 12 * time.Millisecond, SliceRows: 1 << 15, SliceBuckets: 127, TableBuckets: 4093, MemoryBytes: 32 << 20,
+	ProbeRows: 1000, SlowProbe: 12 * time.Millisecond, SliceRows: 1 << 15, MemoryBytes: 32 << 20,
+	SliceBuckets: 127, TableBuckets: 4093, FineBuckets: 16381,
 }
 
 // slicesAtOnce keeps both servers and the provider busy. Each slice has an equal share of the memory.
@@ -105,9 +107,7 @@ func (j *job) run(ctx context.Context) error {
 		j.hashes = newHashes(j.Table)
 	}
 	if !j.canSlice() {
-		return j.withShares(ctx, slicesAtOnce, func() error {
-			return j.comparePart(ctx, j.relations(), j.tuning.TableBuckets, j.tuning.MemoryBytes)
-		})
+		return j.withShares(ctx, slicesAtOnce, func() error { return j.compareUnsliced(ctx) })
 	}
 	slices, ctx := errgroup.WithContext(ctx)
 	slices.SetLimit(slicesAtOnce + 1) // one is the loop that finds them
@@ -117,9 +117,7 @@ func (j *job) run(ctx context.Context) error {
 				return err
 			}
 			slices.Go(func() error {
-				return j.withShares(ctx, 1, func() error {
-					return j.comparePart(ctx, slice, j.tuning.SliceBuckets, j.tuning.MemoryBytes/slicesAtOnce)
-				})
+				return j.withShares(ctx, 1, func() error { return j.compareSlice(ctx, slice) })
 			})
 		}
 		return nil

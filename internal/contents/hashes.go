@@ -2,9 +2,7 @@ package contents
 
 import (
 	"cmp"
-	"context"
 	"crypto/rand"
-	"errors"
 	"slices"
 	"sync/atomic"
 
@@ -116,31 +114,12 @@ func (h *hashes) bucket(side int, buckets int64) engine.SQL {
 	return engine.Format("(%s % %s)", h.key[side], engine.Integers([]int64{buckets}))
 }
 
-// bucketSum is the same on both sides if a bucket's rows are.
-type bucketSum struct {
-	rows int64
-	sum  engine.Value
-}
-
-// sums are those of one side, by bucket. A warning is always an error here: it may mean that a row was left out.
-func (h *hashes) sums(ctx context.Context, p part, side int, buckets int64) (map[int64]bucketSum, error) {
-	selection := query.Selection{
+// sums is a hashQuery that adds up a hash of each row, so that their order does not matter.
+func (h *hashes) sums(rows *query.Relation, side int, buckets int64) *query.Rows {
+	return rows.Rows(query.Selection{
 		Columns: []engine.SQL{h.bucket(side, buckets), engine.Raw("count(*)"), h.hashers[side].Sum(h.row[side])},
 		GroupBy: []engine.SQL{engine.Raw("1")},
-	}
-	sums := map[int64]bucketSum{}
-	for row, err := range p[side].Strict().Rows(selection).All(ctx) {
-		if err != nil {
-			return nil, err
-		}
-		bucket, isWhole := engine.Normalizer{}.Normal(row[0]).Int64()
-		rows, isCount := row[1].Int64()
-		if !isWhole || !isCount || row[2].Kind != engine.Number {
-			return nil, errors.New("the server answered a hash with something else")
-		}
-		sums[bucket] = bucketSum{rows, engine.Normalizer{}.Normal(row[2])}
-	}
-	return sums, nil
+	})
 }
 
 // inBuckets has only the rows of some buckets.

@@ -31,16 +31,6 @@ func TestWhichPairsOfColumnsMayBeHashed(t *testing.T) {
 	}
 }
 
-func TestDifferingBuckets(t *testing.T) {
-	sum := func(rows, sum int64) bucketSum { return bucketSum{rows, engine.Int(sum)} }
-	equalRows, differing := differingBuckets([2]map[int64]bucketSum{
-		{0: sum(5, 1), 1: sum(2, 7), 2: sum(2, 7), 3: sum(1, 1)},
-		{0: sum(5, 1), 1: sum(2, 8), 2: sum(3, 7), 4: sum(4, 1)},
-	})
-	assert.EqualValues(t, 5, equalRows)
-	assert.Equal(t, map[int64]int64{1: 2, 2: 3, 3: 1, 4: 4}, differing)
-}
-
 func TestBucketsAreJudgedApartOnlyIfEqualKeysShareOne(t *testing.T) {
 	differing := map[int64]int64{1: 10, 2: 10, 3: 90, 4: 10, 5: 10}
 	j := &job{Comparer: &Comparer{maxRows: 1}, hashes: &hashes{keyIsExact: true}}

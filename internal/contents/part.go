@@ -7,54 +7,75 @@ import (
 	"slices"
 
 	"terraform-provider-rowcount/internal/engine"
-	"terraform-provider-rowcount/internal/sides"
 )
 
-// comparePart fetches the rows that the servers' hashes do not prove equal.
-func (j *job) comparePart(ctx context.Context, p part, buckets int64, memoryBytes int) error {
-	if j.hashes == nil || j.hashes.failed.Load() {
-		return j.judge(ctx, j.fetch(p), memoryBytes)
-	}
-	sums, err := sides.Both(ctx, func(ctx context.Context, side int) (map[int64]bucketSum, error) {
-		sums, err := j.hashes.sums(ctx, p, side, buckets)
-		return sums, j.Sides[side].Explain(err)
-	})
-	if err != nil && engine.FaultOf(err) == engine.Failed && ctx.Err() == nil {
-		// Servers limit the length of a text and the size of an expression. A fault of the table itself shows again.
-		slog.InfoContext(ctx, "table "+j.Name+": a server could not hash its rows, so they are fetched")
-		j.hashes.failed.Store(true)
-		return j.judge(ctx, j.fetch(p), memoryBytes)
-	}
+// compareUnsliced takes a whole table as one part.
+func (j *job) compareUnsliced(ctx context.Context) error {
+	p := j.relations()
+	proved, err := j.proveBySums(ctx, p, j.tuning.TableBuckets)
 	if err != nil {
 		return err
 	}
-	equalRows, differing := differingBuckets(sums)
-	j.hashed.Add(2 * equalRows)
-	if err := j.add(ctx, [2]int64{equalRows, equalRows}, nil); err != nil {
+	return j.judgeRest(ctx, p, proved, j.tuning.MemoryBytes)
+}
+
+func (j *job) compareSlice(ctx context.Context, p part) error {
+	proved, err := j.proveSlice(ctx, p)
+	if err != nil {
 		return err
 	}
-	for _, wanted := range j.portions(differing) {
-		if err := j.judge(ctx, j.fetch(j.hashes.inBuckets(p, buckets, wanted)), memoryBytes); err != nil {
+	return j.judgeRest(ctx, p, proved, j.tuning.MemoryBytes/slicesAtOnce)
+}
+
+// proveSlice asks for ever dearer hashes, until most rows are proved equal.
+func (j *job) proveSlice(ctx context.Context, p part) (*proof, error) {
+	coarse, err := j.proveBySums(ctx, p, j.tuning.SliceBuckets)
+	if err != nil || coarse == nil || coarse.coversMost() {
+		return coarse, err
+	}
+	// A few rows in a hundred are enough to spoil every large bucket.
+	fine, err := j.proveBySums(ctx, p, j.tuning.FineBuckets)
+	if err != nil || fine.coversMost() {
+		return fine, err
+	}
+	return coarse, nil
+}
+
+// proveBySums gives nil if the rows are to be fetched without it.
+func (j *job) proveBySums(ctx context.Context, p part, buckets int64) (*proof, error) {
+	if j.hashes == nil || j.hashes.failed.Load() {
+		return nil, nil
+	}
+	proved, err := j.prove(ctx, p, buckets, j.hashes.sums)
+	if isRefusal(ctx, err) {
+		slog.InfoContext(ctx, "table "+j.Name+": a server could not hash its rows, so they are fetched")
+		j.hashes.failed.Store(true)
+		return nil, nil
+	}
+	return proved, err
+}
+
+// isRefusal reports an error that may be the hash's own: servers limit the length of a text and the size of an
+// expression. A fault of the table itself shows again when its rows are fetched.
+func isRefusal(ctx context.Context, err error) bool {
+	return err != nil && engine.FaultOf(err) == engine.Failed && ctx.Err() == nil
+}
+
+// judgeRest fetches the rows that a proof, which may be nil, does not cover.
+func (j *job) judgeRest(ctx context.Context, p part, proved *proof, memoryBytes int) error {
+	if proved == nil {
+		return j.judge(ctx, j.fetch(p), memoryBytes)
+	}
+	j.hashed.Add(2 * proved.equalRows)
+	if err := j.add(ctx, [2]int64{proved.equalRows, proved.equalRows}, nil); err != nil {
+		return err
+	}
+	for _, wanted := range j.portions(proved.differing) {
+		if err := j.judge(ctx, j.fetch(j.hashes.inBuckets(p, proved.buckets, wanted)), memoryBytes); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// differingBuckets gives the rows of one side in the buckets that are equal, and those of the larger side in each other.
-func differingBuckets(sums [2]map[int64]bucketSum) (equalRows int64, differing map[int64]int64) {
-	differing = map[int64]int64{}
-	for side := range sums {
-		for bucket, own := range sums[side] {
-			switch {
-			case sums[sides.Source][bucket] != sums[sides.Target][bucket]:
-				differing[bucket] = max(differing[bucket], own.rows)
-			case side == sides.Source:
-				equalRows += own.rows
-			}
-		}
-	}
-	return equalRows, differing
 }
 
 // The first portion is this many times the rows that must differ for a stop, and each is larger than the last.

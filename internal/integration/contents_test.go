@@ -24,7 +24,7 @@ import (
 // The ways to compare, scaled down to small tables.
 var (
 	byFetching = &contents.Tuning{ProbeRows: 1, SlowProbe: time.Hour, SliceRows: 20, MemoryBytes: 16_000}
-	byHashing  = &contents.Tuning{ProbeRows: 1, SliceRows: 20, SliceBuckets: 7, TableBuckets: 53, MemoryBytes: 16_000}
+	byHashing  = &contents.Tuning{ProbeRows: 1, SliceRows: 20, SliceBuckets: 7, TableBuckets: 53, FineBuckets: 61, MemoryBytes: 16_000}
 	everyWay   = map[string]*contents.Tuning{"small": nil, "fetching": byFetching, "hashing": byHashing}
 )
 
