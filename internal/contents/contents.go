@@ -6,7 +6,8 @@
 // A table's first rows are fetched as a probe, which for a small table is all the work. A larger one is cut into
 // slices by its key, if that is an indexed integer on both sides, so that slices run in parallel, and so that the
 // comparison can stop early. If the probe came slowly, the servers first sum a hash of each row in each of many
-// buckets, and only the buckets whose sums differ are fetched. A hash thus saves work, and judges nothing.
+// buckets, and only the buckets whose sums differ are fetched. Digests of a slice's rows in order are so cheap
+// that they are tried before either, where the servers have them. A hash thus saves work, and judges nothing.
 package contents
 
 import (
@@ -17,6 +18,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
+	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/query"
 	"terraform-provider-rowcount/internal/tolerance"
 )
@@ -44,12 +46,21 @@ type Side struct {
 	Explain func(error) error
 }
 
+func (s Side) expressions() []engine.SQL {
+	expressions := make([]engine.SQL, len(s.Columns))
+	for i, column := range s.Columns {
+		expressions[i] = column.SQL
+	}
+	return expressions
+}
+
 // Tuning holds the sizes that only change how long a comparison takes.
 type Tuning struct {
-	// ProbeRows is the size of a probe, and SlowProbe the time from which the servers are asked for hashes.
-	ProbeRows int
-	SlowProbe time.Duration
-	SliceRows int
+	// ProbeRows is the size of a probe, and SlowProbe the time from which the servers are asked for sums of hashes.
+	ProbeRows  int
+	SlowProbe  time.Duration
+	SliceRows  int
+	UseDigests bool
 	// SliceBuckets and TableBuckets are the number of hashes for a slice, and for a table that has no slices.
 	// FineBuckets is for a slice in which most of the first differ. They are primes, so that keys in regular steps
 	// are spread evenly.
@@ -60,7 +71,7 @@ type Tuning struct {
 
 // DefaultTuning was measured on a million rows of ten columns.
 var DefaultTuning = Tuning{
-	ProbeRows: 1000, SlowProbe: 12 * time.Millisecond, SliceRows: 1 << 15, MemoryBytes: 32 << 20,
+	ProbeRows: 1000, SlowProbe: 12 * time.Millisecond, SliceRows: 1 << 15, UseDigests: true, MemoryBytes: 32 << 20,
 	SliceBuckets: 127, TableBuckets: 4093, FineBuckets: 16381,
 }
 
@@ -103,11 +114,13 @@ func (j *job) run(ctx context.Context) error {
 	if p.whole {
 		return j.judge(ctx, p.feed, probeBytes*4)
 	}
-	if p.took >= j.tuning.SlowProbe {
-		j.hashes = newHashes(j.Table)
-	}
+	j.fetchesSlowly = p.took >= j.tuning.SlowProbe
+	j.hashes = newHashes(j.Table)
 	if !j.canSlice() {
 		return j.withShares(ctx, slicesAtOnce, func() error { return j.compareUnsliced(ctx) })
+	}
+	if j.tuning.UseDigests {
+		j.digests = newDigests(j.Table, j.hashes)
 	}
 	slices, ctx := errgroup.WithContext(ctx)
 	slices.SetLimit(slicesAtOnce + 1) // one is the loop that finds them

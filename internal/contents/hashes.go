@@ -16,6 +16,8 @@ type hashes struct {
 	hashers [2]engine.Hasher
 	// row is a row's hash, and key is a number that spreads rows over buckets.
 	row, key [2]engine.SQL
+	// fields are the parts of a row's text.
+	fields [2][]engine.SQL
 	// keyIsExact says that equal keys are always in the same bucket, so that buckets can be judged apart.
 	keyIsExact bool
 	// failed says that a server could not hash, so that no other part tries.
@@ -37,27 +39,27 @@ func newHashes(t Table) *hashes {
 	}
 	source, target := query.Operands(t.Sides[0].Columns, t.Sides[0].Zone), query.Operands(t.Sides[1].Columns, t.Sides[1].Zone)
 	keyWidth := min(cmp.Or(t.KeyWidth, len(source)), mostKeyColumns)
-	var fields, keyFields [2][]engine.SQL
+	var keyFields [2][]engine.SQL
 	for i := range source {
 		if !sameTextIsSameValue(source[i], target[i]) {
 			return nil
 		}
 		for side, s := range t.Sides {
-			own := h.fields(side, s.Columns[i], mayHoldAnyText(source[i].Kind) || mayHoldAnyText(target[i].Kind))
+			own := h.fieldsOf(side, s.Columns[i], mayHoldAnyText(source[i].Kind) || mayHoldAnyText(target[i].Kind))
 			if own == nil {
 				return nil
 			}
-			fields[side] = append(fields[side], own...)
+			h.fields[side] = append(h.fields[side], own...)
 		}
 		if i < keyWidth {
-			keyFields = fields
+			keyFields = h.fields
 			h.keyIsExact = h.keyIsExact && sameValueIsSameText(source[i].Column, target[i].Column)
 		}
 	}
 	// A new salt for each comparison keeps data from being made so that sums collide.
 	salt := []engine.SQL{engine.Raw("'" + rand.Text()[:8] + "'")}
 	for side, hasher := range h.hashers {
-		h.row[side] = hasher.Hash(slices.Concat(salt, fields[side]))
+		h.row[side] = hasher.Hash(slices.Concat(salt, h.fields[side]))
 		h.key[side] = hasher.Hash(keyFields[side])
 		if t.KeyWidth == 1 && source[0].Integer && target[0].Integer {
 			h.key[side] = engine.Format("coalesce(%s, 0)", t.Sides[side].Columns[0].SQL)
@@ -66,9 +68,9 @@ func newHashes(t Table) *hashes {
 	return h
 }
 
-// fields are a column's part of a row's text. Text that may be empty, or hold the separator, follows its length, so
+// fieldsOf gives a column's part of a row's text. Text that may be empty, or hold the separator, follows its length, so
 // that it cannot be taken for NULL, or for the end of one field and the start of the next.
-func (h *hashes) fields(side int, column query.Column, withLength bool) []engine.SQL {
+func (h *hashes) fieldsOf(side int, column query.Column, withLength bool) []engine.SQL {
 	text := h.hashers[side].HashText(column.SQL, column.Column)
 	switch {
 	case text == nil:

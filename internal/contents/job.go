@@ -19,8 +19,13 @@ type job struct {
 	*Comparer
 	Table
 	layout layout
-	// hashes is nil if rows are fetched without asking for hashes first.
-	hashes *hashes
+	// hashes and digests are nil if the servers cannot give them.
+	hashes  *hashes
+	digests *digests
+	// fetchesSlowly says that rows take longer to fetch than to hash one by one.
+	fetchesSlowly bool
+	// hasJudgedSlice says that some slice has been compared to its end.
+	hasJudgedSlice atomic.Bool
 
 	// fetched and hashed count rows, for the log.
 	fetched, hashed atomic.Int64
@@ -45,9 +50,8 @@ func (j *job) relations() part { return part{j.Sides[sides.Source].Rows, j.Sides
 type feed func(ctx context.Context, side int, take func(row []engine.Value) error) error
 
 func (j *job) selection(side int) query.Selection {
-	var s query.Selection
+	s := query.Selection{Columns: j.Sides[side].expressions()}
 	for _, column := range j.Sides[side].Columns {
-		s.Columns = append(s.Columns, column.SQL)
 		s.HasReals = s.HasReals || column.FloatBits == 32
 	}
 	return s
@@ -133,6 +137,13 @@ func (j *job) add(ctx context.Context, rows [2]int64, leftovers []leftover) erro
 		return nil
 	}
 	return errEnough
+}
+
+// seemsEqual says that slices have been compared, and that no row differed.
+func (j *job) seemsEqual() bool {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.hasJudgedSlice.Load() && j.tally.Total() == 0
 }
 
 // count is called with the lock held, or when no part runs any more.

@@ -24,11 +24,16 @@ func (j *job) compareSlice(ctx context.Context, p part) error {
 	if err != nil {
 		return err
 	}
+	defer j.hasJudgedSlice.Store(true)
 	return j.judgeRest(ctx, p, proved, j.tuning.MemoryBytes/slicesAtOnce)
 }
 
 // proveSlice asks for ever dearer hashes, until most rows are proved equal.
 func (j *job) proveSlice(ctx context.Context, p part) (*proof, error) {
+	digested, err := j.proveByDigests(ctx, p)
+	if err != nil || digested != nil {
+		return digested, err
+	}
 	coarse, err := j.proveBySums(ctx, p, j.tuning.SliceBuckets)
 	if err != nil || coarse == nil || coarse.coversMost() {
 		return coarse, err
@@ -41,9 +46,33 @@ func (j *job) proveSlice(ctx context.Context, p part) (*proof, error) {
 	return coarse, nil
 }
 
+// proveByDigests gives nil unless they prove most rows equal.
+func (j *job) proveByDigests(ctx context.Context, p part) (*proof, error) {
+	if j.digests == nil || j.digests.failed.Load() {
+		return nil, nil
+	}
+	buckets := j.tuning.SliceBuckets
+	if !j.digests.packed {
+		// One digest of a whole slice is wasted if any of its rows differs.
+		if !j.seemsEqual() {
+			return nil, nil
+		}
+		buckets = 1
+	}
+	proved, err := j.prove(ctx, p, buckets, j.digests.ask)
+	if err != nil && !isRefusal(ctx, err) {
+		return nil, err
+	}
+	if !proved.coversMost() {
+		j.digests.failed.Store(true)
+		return nil, nil
+	}
+	return proved, nil
+}
+
 // proveBySums gives nil if the rows are to be fetched without it.
 func (j *job) proveBySums(ctx context.Context, p part, buckets int64) (*proof, error) {
-	if j.hashes == nil || j.hashes.failed.Load() {
+	if !j.fetchesSlowly || j.hashes == nil || j.hashes.failed.Load() {
 		return nil, nil
 	}
 	proved, err := j.prove(ctx, p, buckets, j.hashes.sums)

@@ -93,6 +93,8 @@ type Query struct {
 	// Binary asks MySQL for its binary protocol, which costs a round trip but keeps every digit of a FLOAT.
 	// A caller need not set it: see ErrNeedsBinary.
 	Binary bool
+	// LongAggregates marks a query that starts with SELECT, and joins the text of many rows.
+	LongAggregates bool
 	// TextStyle is for the values of Styled columns.
 	TextStyle TextStyle
 }

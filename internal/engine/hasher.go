@@ -25,6 +25,23 @@ type Hasher interface {
 	Sum(hash SQL) SQL
 }
 
+// Digester is a Hasher that can also hash many rows as one text. That costs less than a hash of each row, but the
+// same rows in another order have another digest.
+type Digester interface {
+	// RowText is fields joined as Hash joins them.
+	RowText(fields []SQL) SQL
+	// RowsDigest is an aggregate: the SHA-256, in hexadecimal, of the rows joined by "|". It needs Query.LongAggregates.
+	RowsDigest(row SQL) SQL
+	// MayCutRows says that a RowsDigest leaves out what is beyond some length, with no more than a warning.
+	MayCutRows() bool
+}
+
+// RowPacker is a Digester that has a binary form of a row, which is quicker to write than its text.
+type RowPacker interface {
+	// PackedRow can stand for a RowText, between columns of the same types on the same engine.
+	PackedRow(columns []SQL) SQL
+}
+
 // FloatText gives the two parts of an exact text for a double that is finite and not 0. Engines print floats each
 // in their own way, so the text is "MANTISSAp" and the exponent, where the value is mantissa * 2^(exponent-56).
 // Both parts are whole doubles. The exponent need only be near the binary logarithm, which ln gives alike everywhere.

@@ -25,7 +25,8 @@ import (
 var (
 	byFetching = &contents.Tuning{ProbeRows: 1, SlowProbe: time.Hour, SliceRows: 20, MemoryBytes: 16_000}
 	byHashing  = &contents.Tuning{ProbeRows: 1, SliceRows: 20, SliceBuckets: 7, TableBuckets: 53, FineBuckets: 61, MemoryBytes: 16_000}
-	everyWay   = map[string]*contents.Tuning{"small": nil, "fetching": byFetching, "hashing": byHashing}
+	byDigests  = &contents.Tuning{ProbeRows: 1, SlowProbe: time.Hour, SliceRows: 10, UseDigests: true, SliceBuckets: 7, MemoryBytes: 16_000}
+	everyWay   = map[string]*contents.Tuning{"small": nil, "fetching": byFetching, "hashing": byHashing, "digests": byDigests}
 )
 
 // everyPair runs a test for each selected server against itself and against each other, in one direction.
@@ -347,7 +348,7 @@ func TestACutConnectionIsNoMatch(t *testing.T) {
 		settings := connect.Settings{URL: target.Via(relay.Address), MaxConnections: 1}
 		c := comparer{t, open(t, source), openWith(t, target, settings)}
 		fetching := contents.DefaultTuning
-		fetching.SlowProbe = time.Hour
+		fetching.SlowProbe, fetching.UseDigests = time.Hour, false
 		assert.True(t, c.run(&fetching, compare.Table{Name: "t"}).Passed)
 		_, peak := relay.Open()
 		assert.Equal(t, 1, peak)

@@ -103,6 +103,8 @@ type Selection struct {
 	StableOrder bool
 	// HasReals says that a column holds 32-bit floats. MySQL would else run the statement twice to read them exactly.
 	HasReals bool
+	// LongAggregates says that a column joins the text of many rows.
+	LongAggregates bool
 }
 
 var allColumns = []engine.SQL{engine.Raw("*")}
@@ -153,7 +155,7 @@ func (r *Relation) Subquery(s Selection) *Relation {
 // Rows selects rows. A user's query that needs nothing added runs untouched, and without the limit, so callers must
 // stop by themselves.
 func (r *Relation) Rows(s Selection) *Rows {
-	q := engine.Query{StableOrder: s.StableOrder, Binary: s.HasReals}
+	q := engine.Query{StableOrder: s.StableOrder, Binary: s.HasReals, LongAggregates: s.LongAggregates}
 	if !r.isTable() && r.filter == nil && s.Columns == nil && s.Extra == nil && s.OrderBy == nil {
 		return r.rows(r.query.SQL, q)
 	}

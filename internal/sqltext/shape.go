@@ -126,7 +126,7 @@ var harmless = wordSet(`
 		not on or over row select some then union using values when where
 		abs avg binary cast ceil ceiling char char_length coalesce concat concat_ws conv convert count curdate current_date
 		current_timestamp database date date_add date_format date_part date_sub date_trunc datediff datetime day dayofmonth decimal
-		dense_rank extract floor greatest hex hour if ifnull instr json_extract json_unquote json_value julianday lag lead
+		dense_rank extract floor greatest group_concat hex hour if ifnull instr json_extract json_unquote json_value julianday lag lead
 		least left length ln lower ltrim max md5 min mod month now nullif numeric position power rank regexp_like replace right
 		round row_number rtrim sha2 strftime substr substring sum timestampdiff trim unhex unix_timestamp upper utc_timestamp
 		varchar year`)

@@ -133,6 +133,9 @@ func (c *conn) run(ctx context.Context, q engine.Query, text sqltext.Text, sink 
 	if sql, ok := withWarningTally(text); ok && q.Count && c.server.isMariaDB() {
 		s.sql, rows = sql, tally
 	}
+	if q.LongAggregates {
+		s.sql = c.server.withLongAggregates(s.sql)
+	}
 	s.sql = c.tag + s.sql
 	if err := c.query(ctx, s, rows); err != nil {
 		return err

@@ -27,6 +27,7 @@ var (
 	_ engine.SilentConverter  = dialect{}
 	_ engine.PrivilegeChecker = dialect{}
 	_ engine.Hasher           = dialect{}
+	_ engine.Digester         = dialect{}
 	_ engine.LongTextQuirk    = dialect{}
 	_ engine.Describer        = dialect{}
 	_ engine.SlowLimit        = dialect{}

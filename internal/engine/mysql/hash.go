@@ -1,6 +1,10 @@
 package mysql
 
-import "terraform-provider-rowcount/internal/engine"
+import (
+	"strings"
+
+	"terraform-provider-rowcount/internal/engine"
+)
 
 func (dialect) CanHash() bool { return true }
 
@@ -38,9 +42,28 @@ func withoutTrailingZeros(text engine.SQL, c engine.Column) engine.SQL {
 func (dialect) Length(text engine.SQL) engine.SQL { return engine.Format("length(%s)", text) }
 
 // Hash gives NULL, with a warning, for a row that is longer than max_allowed_packet.
-func (dialect) Hash(fields []engine.SQL) engine.SQL {
-	// With no separator of its own, concat_ws is a concat that takes NULL for empty.
-	return engine.Format("CAST(conv(left(sha2(concat_ws('', %s), 256), 15), 16, 10) AS SIGNED)", engine.Join(fields, ", '|', "))
+func (d dialect) Hash(fields []engine.SQL) engine.SQL {
+	return engine.Format("CAST(conv(left(sha2(%s, 256), 15), 16, 10) AS SIGNED)", d.RowText(fields))
+}
+
+// RowText uses concat_ws with no separator of its own, which is a concat that takes NULL for empty.
+func (dialect) RowText(fields []engine.SQL) engine.SQL {
+	return engine.Format("concat_ws('', %s)", engine.Join(fields, ", '|', "))
 }
 
 func (dialect) Sum(hash engine.SQL) engine.SQL { return engine.Format("sum(%s)", hash) }
+
+func (dialect) RowsDigest(row engine.SQL) engine.SQL {
+	return engine.Format("sha2(group_concat(%s SEPARATOR '|'), 256)", row)
+}
+
+func (dialect) MayCutRows() bool { return true }
+
+// withLongAggregates raises the limit of GROUP_CONCAT to 32 MiB for one SELECT, and leaves the session's as it is.
+func (s *server) withLongAggregates(query string) string {
+	const limit = "group_concat_max_len = 33554432"
+	if s.isMariaDB() {
+		return "SET STATEMENT " + limit + " FOR " + query
+	}
+	return strings.Replace(query, "SELECT", "SELECT /*+ SET_VAR("+limit+") */", 1)
+}

@@ -15,6 +15,8 @@ var (
 	_ engine.Planner         = dialect{}
 	_ engine.DistinctCounter = dialect{}
 	_ engine.Hasher          = dialect{}
+	_ engine.Digester        = dialect{}
+	_ engine.RowPacker       = dialect{}
 	_ engine.AntiJoiner      = dialect{}
 	_ engine.RowEvaluator    = dialect{}
 )

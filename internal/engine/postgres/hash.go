@@ -47,8 +47,12 @@ func (d dialect) Length(text engine.SQL) engine.SQL {
 	return engine.Format("octet_length(textsend(%s::text))", text)
 }
 
-func (dialect) Hash(fields []engine.SQL) engine.SQL {
-	return engine.Format("('x' || encode(substr(sha256(textsend(%s)), 1, 8), 'hex'))::bit(60)::int8", joined(fields))
+func (d dialect) Hash(fields []engine.SQL) engine.SQL {
+	return engine.Format("('x' || encode(substr(sha256(%s), 1, 8), 'hex'))::bit(60)::int8", d.RowText(fields))
+}
+
+func (dialect) RowText(fields []engine.SQL) engine.SQL {
+	return engine.Format("textsend(%s)", joined(fields))
 }
 
 // maxFields is what a function call takes, less the format.
@@ -67,3 +71,16 @@ func joined(fields []engine.SQL) engine.SQL {
 }
 
 func (dialect) Sum(hash engine.SQL) engine.SQL { return engine.Format("sum(%s)", hash) }
+
+// PackedRow holds the type and the length of each value.
+func (dialect) PackedRow(columns []engine.SQL) engine.SQL {
+	return engine.Format("record_send(ROW(%s))", engine.Join(columns, ", "))
+}
+
+// RowsDigest bounds the server's memory by taking a long row's own hash in its place. No row starts with the byte 255.
+func (dialect) RowsDigest(row engine.SQL) engine.SQL {
+	bounded := engine.Format("CASE WHEN length(%s) <= 1024 THEN %s ELSE decode('ff', 'hex') || sha256(%s) END", row, row, row)
+	return engine.Format("encode(sha256(string_agg(%s, '|')), 'hex')", bounded)
+}
+
+func (dialect) MayCutRows() bool { return false }
