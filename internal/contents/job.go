@@ -24,6 +24,8 @@ type job struct {
 	digests *digests
 	// fetchesSlowly says that rows take longer to fetch than to hash one by one.
 	fetchesSlowly bool
+	// differsDensely says that the last slice had enough differing rows to spoil most large buckets.
+	differsDensely atomic.Bool
 	// hasJudgedSlice says that some slice has been compared to its end.
 	hasJudgedSlice atomic.Bool
 

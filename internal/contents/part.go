@@ -34,16 +34,21 @@ func (j *job) proveSlice(ctx context.Context, p part) (*proof, error) {
 	if err != nil || digested != nil {
 		return digested, err
 	}
-	coarse, err := j.proveBySums(ctx, p, j.tuning.SliceBuckets)
-	if err != nil || coarse == nil || coarse.coversMost() {
-		return coarse, err
+	if !j.differsDensely.Load() {
+		coarse, err := j.proveBySums(ctx, p, j.tuning.SliceBuckets)
+		if err != nil || coarse == nil || coarse.coversMost() {
+			return coarse, err
+		}
 	}
-	// A few rows in a hundred are enough to spoil every large bucket.
 	fine, err := j.proveBySums(ctx, p, j.tuning.FineBuckets)
-	if err != nil || fine.coversMost() {
-		return fine, err
+	if err != nil || fine == nil {
+		return nil, err
 	}
-	return coarse, nil
+	j.differsDensely.Store(int64(len(fine.differing)) > j.tuning.SliceBuckets/2)
+	if !fine.coversMost() {
+		return nil, nil
+	}
+	return fine, nil
 }
 
 // proveByDigests gives nil unless they prove most rows equal.
@@ -65,6 +70,7 @@ func (j *job) proveByDigests(ctx context.Context, p part) (*proof, error) {
 	}
 	if !proved.coversMost() {
 		j.digests.failed.Store(true)
+		j.differsDensely.Store(proved != nil && buckets > 1)
 		return nil, nil
 	}
 	return proved, nil
