@@ -75,6 +75,8 @@ func (h *hashes) fieldsOf(side int, column query.Column, withLength bool) []engi
 	switch {
 	case text == nil:
 		return nil
+	case withLength && column.Kind == engine.UUID: // whose text would else be made twice
+		return []engine.SQL{engine.Format("CASE WHEN %s IS NOT NULL THEN '36' END", column.SQL), text}
 	case withLength:
 		return []engine.SQL{h.hashers[side].Length(text), text}
 	}

@@ -17,7 +17,7 @@ func canHash(setting func(name string) string) bool {
 	return major >= 13 && strings.HasPrefix(setting("DateStyle"), "ISO") && setting("server_encoding") != "SQL_ASCII"
 }
 
-// HashText leaves most columns as they are: format() writes them more quickly than a cast does.
+// HashText leaves most columns as they are: concat writes them more quickly than a cast does.
 func (dialect) HashText(column engine.SQL, c engine.Column) engine.SQL {
 	switch {
 	case c.FloatBits > 0:
@@ -55,13 +55,13 @@ func (dialect) RowText(fields []engine.SQL) engine.SQL {
 	return engine.Format("textsend(%s)", joined(fields))
 }
 
-// maxFields is what a function call takes, less the format.
-const maxFields = 99
+// maxFields, with their separators, fit in the 100 arguments that a function takes.
+const maxFields = 50
 
+// joined uses concat, which takes NULL for empty. Unlike format, it looks up how to write each type only once.
 func joined(fields []engine.SQL) engine.SQL {
 	if len(fields) <= maxFields {
-		format := "format('%s" + strings.Repeat("|%s", len(fields)-1) + "', "
-		return engine.Concat(engine.Raw(format), engine.Join(fields, ", "), engine.Raw(")"))
+		return engine.Format("concat(%s)", engine.Join(fields, ", '|', "))
 	}
 	var parts []engine.SQL
 	for chunk := range slices.Chunk(fields, maxFields) {
