@@ -2,6 +2,7 @@ package contents
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 
 	"terraform-provider-rowcount/internal/engine"
@@ -59,12 +60,17 @@ func readHashes(ctx context.Context, answer *query.Rows) (map[int64]bucketHash, 
 		}
 		bucket, isWhole := engine.Normalizer{}.Normal(row[0]).Int64()
 		rows, isCount := row[1].Int64()
-		if !isWhole || !isCount || rows > 0 && row[2].Kind == engine.Null {
+		if !isWhole || !isCount || rows > 0 && !isHash(row[2]) {
 			return nil, errors.New("the server answered a hash with something else")
 		}
 		byBucket[bucket] = bucketHash{rows, engine.Normalizer{}.Normal(row[2])}
 	}
 	return byBucket, nil
+}
+
+// isHash reports a sum of hashes, or a whole digest in hexadecimal.
+func isHash(v engine.Value) bool {
+	return v.Kind == engine.Number || v.Kind == engine.Text && len(v.Text) == 2*sha256.Size
 }
 
 func newProof(buckets int64, answers [2]map[int64]bucketHash) *proof {

@@ -1,6 +1,7 @@
 package contents
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -19,4 +20,14 @@ func TestAProofCoversOnlyBucketsWithTheSameCountAndHash(t *testing.T) {
 	assert.False(t, p.coversMost())
 	p.equalRows = 10
 	assert.True(t, p.coversMost())
+}
+
+func TestOnlyASumOrAWholeDigestIsAHash(t *testing.T) {
+	digest := strings.Repeat("0f", 32)
+	for v, want := range map[engine.Value]bool{
+		engine.Int(7): true, engine.String(digest): true,
+		{}: false, engine.String(""): false, engine.Numeric("NaN"): false, engine.String(digest[1:]): false,
+	} {
+		assert.Equal(t, want, isHash(v), v)
+	}
 }
