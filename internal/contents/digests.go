@@ -11,14 +11,14 @@ import (
 
 // digests is the SQL with which both servers hash many rows of a slice at once, in the order of their key.
 //
-// That takes half the time of a sum of hashes, or less. But equal rows may have different digests: they may come in
-// another order, or be packed differently, as 1.5 and 1.50 are. So digests are only tried until they first fail.
+// That is cheaper than a sum of hashes, most of all for packed rows. But equal rows may have different digests: they
+// may come in another order, or be packed differently, as 1.5 and 1.50 are. So they are only tried until they first fail.
 type digests struct {
 	digesters [2]engine.Digester
 	// row is what is hashed of a row. The rows are ordered by key, and spread over buckets by hashes.
 	row, key [2]engine.SQL
 	hashes   *hashes
-	// packed says that row is binary. Only then has a slice several digests: MySQL groups rows slowly, and reorders them.
+	// packed says that row is binary. Only then has a slice several digests: on MariaDB, grouping costs what a digest saves.
 	packed bool
 	failed atomic.Bool
 }
@@ -34,9 +34,12 @@ func newDigests(t Table, h *hashes) *digests {
 		if !ok {
 			return nil
 		}
-		d.digesters[side], d.key[side], d.row[side] = digester, s.Columns[0].SQL, digester.RowText(h.fields[side])
+		d.digesters[side] = digester
+		d.key[side] = s.Columns[0].SQL
 		if d.packed {
 			d.row[side] = s.Rows.Dialect().(engine.RowPacker).PackedRow(s.expressions())
+		} else {
+			d.row[side] = digester.RowText(h.fields[side])
 		}
 	}
 	// Two servers could cut at the same place, and then only their warnings would stand between that and a match.
