@@ -221,14 +221,14 @@ func TestAnUnchangedAssertionRunsOnceInAPlan(t *testing.T) {
 	relay := testdb.NewRelay(t, db.Address, 0)
 	p := gated(t, db, "").Set("ROWCOUNT_URL", db.Via(relay.Address)+"?sslmode=disable")
 	p.Apply().OK()
-	requests := func(args ...string) int64 {
-		before := relay.Requests.Load()
+	roundTrips := func(args ...string) int64 {
+		before := relay.RoundTrips.Load()
 		p.Plan(args...).OK()
-		return relay.Requests.Load() - before
+		return relay.RoundTrips.Load() - before
 	}
-	once := requests("-refresh=false")
+	once := roundTrips("-refresh=false")
 	assert.Positive(t, once)
-	assert.Equal(t, once, requests())
+	assert.Equal(t, once, roundTrips())
 }
 
 func TestTheSameCheckBeforeAndAfterAMigration(t *testing.T) {

@@ -88,13 +88,13 @@ func TestRoundTrips(t *testing.T) {
 		c := openWith(t, db, connect.Settings{URL: db.Via(relay.Address) + "?sslmode=disable"})
 		for _, s := range []check.Spec{table("orders"), where("orders", "id = 1"), fromSQL("select id from orders"), {SQL: "select 1", IncludeRows: true}} {
 			c.run(s)
-			before := relay.Requests.Load()
+			before := relay.RoundTrips.Load()
 			c.run(s)
 			want := int64(1)
 			if db.Engine == testdb.MySQL && (!db.MariaDB || s.IncludeRows) {
 				want++ // for the warnings
 			}
-			assert.Equal(t, want, relay.Requests.Load()-before)
+			assert.Equal(t, want, relay.RoundTrips.Load()-before)
 		}
 	}, testdb.Postgres, testdb.MySQL)
 }
@@ -103,15 +103,15 @@ func TestRoundTripsAfterTheLogin(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		relay := testdb.NewRelay(t, db.Address, 0)
 		c := openWith(t, db, connect.Settings{URL: db.Via(relay.Address) + "?sslmode=disable"})
-		requests := func() int64 {
+		roundTrips := func() int64 {
 			c.CloseIdle()
 			require.Eventually(t, func() bool { now, _ := relay.Open(); return now == 0 }, patience, tick)
-			before := relay.Requests.Load()
+			before := relay.RoundTrips.Load()
 			_, err := c.Runner(0)(t.Context(), engine.Raw("SELECT 1"))
 			require.NoError(t, err)
-			return relay.Requests.Load() - before - 1 // less the query
+			return relay.RoundTrips.Load() - before - 1 // less the query
 		}
-		first, later := requests(), requests()
+		first, later := roundTrips(), roundTrips()
 		if db.Engine == testdb.Postgres {
 			const login = 3 // the start-up message, and two of SCRAM
 			assert.EqualValues(t, login, later)

@@ -17,8 +17,11 @@ type Relay struct {
 	CutAfter atomic.Int64
 	// Stalled swallows all traffic.
 	Stalled atomic.Bool
-	// Accepted counts connections, and Requests the times that a client spoke after the server had.
-	Accepted, Requests atomic.Int64
+	// Accepted counts connections.
+	Accepted atomic.Int64
+	// RoundTrips counts the times that the server spoke after a client had. It counts answers, not requests: a
+	// message with no answer, such as MySQL's closing of a statement, can arrive after the client's call has returned.
+	RoundTrips atomic.Int64
 	// BitsPerSecond, if not 0, is the bandwidth in each direction, which all connections share.
 	BitsPerSecond atomic.Int64
 	// Bytes counts what was carried, in both directions.
@@ -97,14 +100,14 @@ func (r *Relay) carry(client net.Conn) {
 		if edit := r.edit.Load(); edit != nil && sent == 0 {
 			(*edit)(data)
 		}
-		asking.Store(false)
+		if asking.Swap(false) {
+			r.RoundTrips.Add(1)
+		}
 		sent += int64(len(data))
 		return r.CutAfter.Load() == 0 || sent < r.CutAfter.Load()
 	})
 	r.pump(server, client, &r.toServer, func([]byte) bool {
-		if !asking.Swap(true) {
-			r.Requests.Add(1)
-		}
+		asking.Store(true)
 		return true
 	})
 	r.mu.Lock()
