@@ -9,9 +9,15 @@ import (
 
 func TestMySQLTextThatIsReadAsANumberInARoundaboutWayIsAnError(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
-		db.Exec("create table t (id int, note text, amt varchar(9), clean text, day date)", "insert into t values (1, '1,500', '1,500', '1', '2024-01-01')")
+		db.Exec("create table t (id int, note text, amt varchar(255), clean text, day date)", "insert into t values (1, '1,500', '1,500', '1', '2024-01-01')")
 		refusals := map[string]string{
-			arguments("sql", "select note as a from t", "where", "a > 1000"): "1,500",
+			arguments("sql", "select note as a from t", "where", "a > 1000"):                                 "1,500",
+			arguments("table", "t", "where", "amt > 1000"):                                                   "1,500",
+			arguments("table", "t", "where", "coalesce(amt, 0) > 1000"):                                      "1,500",
+			arguments("table", "t", "where", "cast(note as decimal(9, 2)) > 1000"):                           "1,500",
+			arguments("sql", "select sum(note) from t", "value_column", "sum(note)"):                         "1,500",
+			arguments("sql", "select note + 0 from t", "where", "`note + 0` > 1000"):                         "1,500",
+			arguments("table", "t") + "\n rule {\n name = \"small\"\n holds = \"ifnull(amt, 0) < 1000\"\n }": "1,500",
 		}
 		for _, sql := range []string{
 			"select * from (select a b from (select t.note as a from t) x) y where b > 1000",

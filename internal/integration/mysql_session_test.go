@@ -92,22 +92,6 @@ func TestWhichWarningsCount(t *testing.T) {
 	}, testdb.MySQL)
 }
 
-func TestATextColumnUsedAsANumberWarns(t *testing.T) {
-	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
-		amounts(db)
-		c := open(t, db)
-		for _, condition := range []string{"note > 1000", "t.note = 0", "1000 < `note`", "note + 0 > 1000", "note in (1, 2)", "note between 1 and 5"} {
-			c.refuses(where("t", condition), "1,500")
-		}
-		assert.Contains(t, c.warningsOf("SELECT sum(note) FROM "+db.Name+".t"), "1,500")
-		assert.Contains(t, c.warningsOf("SELECT count(*) FROM t WHERE note > %s", number("0.5")), "1,500")
-		assert.EqualValues(t, 1, c.count(where("t", "clean > 1000")))
-		assert.EqualValues(t, 1, c.count(where("t", "note = '20'")))
-		db.Exec("create table later as select note as added from t")
-		c.refuses(where("later", "added > 1000"), "1,500")
-	}, testdb.MySQL)
-}
-
 func TestACastComparesWithAColumn(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		for _, collation := range []string{"", "utf8mb4_unicode_ci"} {

@@ -133,23 +133,24 @@ func (c *conn) run(ctx context.Context, q engine.Query, text sqltext.Text, sink 
 	if sql, ok := withWarningTally(text); ok && q.Count && c.server.isMariaDB() {
 		s.sql, rows = sql, tally
 	}
-	if q.LongAggregates {
-		s.sql = c.server.withLongAggregates(s.sql)
-	}
-	s.sql = c.tag + s.sql
+	s.sql = c.sqlToSend(q, s.sql)
 	if err := c.query(ctx, s, rows); err != nil {
 		return err
 	}
-	if tally.none {
-		return nil
+	if !tally.none {
+		if err := reportWarnings(); err != nil {
+			return err
+		}
 	}
-	if err := reportWarnings(); err != nil {
-		return err
+	return c.reportTextUsedAsNumbers(ctx, q, text, sink)
+}
+
+// sqlToSend completes a form of the query's SQL.
+func (c *conn) sqlToSend(q engine.Query, sql string) string {
+	if q.LongAggregates {
+		sql = c.server.withLongAggregates(sql)
 	}
-	if c.server.isMariaDB() {
-		return nil
-	}
-	return c.reportTextUsedAsNumbers(ctx, text, q.Args, sink)
+	return c.tag + sql
 }
 
 func (c *conn) limitTime(ctx context.Context, limit time.Duration) error {

@@ -6,7 +6,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"terraform-provider-rowcount/internal/engine"
 	"terraform-provider-rowcount/internal/sqltext"
 )
 
@@ -44,21 +43,5 @@ func TestTheTallyIsTheLastColumn(t *testing.T) {
 	for _, other := range []string{"SELECT (SELECT count(*) FROM t)", "SELECT count(*) FROM t UNION SELECT 1", "WITH c AS (SELECT 1) SELECT count(*) FROM c"} {
 		_, ok := withWarningTally(scanned(t, other))
 		assert.False(t, ok, other)
-	}
-}
-
-func TestNamesUsedAsNumbers(t *testing.T) {
-	for sql, want := range map[string]string{
-		"a>=1 and t.`b`<>-2":                          " CONCAT(a)>=1 and  CONCAT(t.`b`)<>-2",
-		"5<a or b not in (1, 2)":                      "5< CONCAT(a) or  CONCAT(b) not in (1, 2)",
-		"max(a)>1 or coalesce(min(b), 0)<2":           " CONCAT(max(a))>1 or  CONCAT(coalesce(min(b), 0))<2",
-		"a<=t.b and c=date '2024-01-01'":              " CONCAT(a)<= CONCAT(t.b) and c=date '2024-01-01'",
-		"sum(a), b*c":                                 "sum( CONCAT(a)),  CONCAT(b)* CONCAT(c)",
-		"a=? and b=? and c>cast(? as)":                "a=? and  CONCAT(b)=? and  CONCAT(c)>cast(? as)",
-		"select * from t where a='1' and length(d)>1": "select * from t where a='1' and length(d)>1",
-	} {
-		text := scanned(t, sql)
-		c := codeOf(text, []engine.Value{engine.String("x"), engine.Int(1), engine.Numeric("1.5")})
-		assert.Equal(t, want, c.withConcat(text, c.numericUses()))
 	}
 }
