@@ -27,7 +27,7 @@ test:
 
 # The other servers and CLIs, with the race detector. Only the newest Terraform has actions. The oldest servers get
 # the whole suite below the CLI, and through it the tests in which an engine's version can matter.
-OLDEST_CLI_TESTS := URLsFromOtherTools|MySQLGivesNoWrongCount|Estimates|AWaitSees|CtrlCEndsTheQuery|AsPeopleWrite|ValuesReachHCL
+OLDEST_CLI_TESTS := URLsFromOtherTools|MySQLGivesNoWrongCount|MySQLText|Estimates|AWaitSees|CtrlCEndsTheQuery|AsPeopleWrite|ValuesReachHCL
 test-all:
 	ROWCOUNT_TEST_SERVERS=postgres-oldest,mysql-oldest $(TEST) ./internal/integration
 	ROWCOUNT_TEST_SERVERS=postgres-oldest,mysql-oldest $(TEST) -run '$(OLDEST_CLI_TESTS)' ./internal/acceptance

@@ -158,3 +158,20 @@ func TestARelativeThatDoesNotEnforceReadOnlyIsRefused(t *testing.T) {
 	err := openWith(t, db, connect.Settings{URL: db.Via(relay.Address)}).refuses(one, `\(8.0.11-TiDB-.*does not enforce read-only`).Err
 	assert.False(t, engine.Transient(err))
 }
+
+func TestABoundDatesEndingIsNotDroppedSilently(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
+		db.Exec("create table t (at timestamp, label varchar(30) charset latin1)", "insert into t values ('2024-01-01 00:00:00', '2024-01-01 café')")
+		c := open(t, db)
+		bound := func(condition, value string) check.Spec {
+			s := where("t", condition)
+			s.Variables = engine.Variables{"v": {text(value)}}
+			return s
+		}
+		for _, value := range []string{"2024-01-01T00:00:00Z", "2024-01-01 00:00:00 EST", "2024-01-01 x"} {
+			c.refuses(bound("at >= :v", value), "1292")
+		}
+		assert.EqualValues(t, 1, c.count(bound("at >= :v", "2024-01-01T00:00:00")))
+		assert.EqualValues(t, 1, c.count(bound("label = :v", "2024-01-01 CAFÉ")))
+	}, testdb.MySQL)
+}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"terraform-provider-rowcount/internal/engine"
@@ -78,7 +80,11 @@ func (dialect) DiffersOutsideWhere(condition sqltext.Text) bool {
 }
 
 // Placeholder types a number that travels as text; compared as text or as a float it would lose digits.
-func (dialect) Placeholder(_ int, v engine.Value) string {
+func (d dialect) Placeholder(_ int, v engine.Value) string {
+	// Beside a date column, MySQL silently drops such an ending from a bare parameter. In any other form it warns.
+	if !d.mariaDB && v.Kind == engine.Text && isDateWithEnding(v.Text) {
+		return "CONCAT(?)"
+	}
 	if _, whole := v.Int64(); whole || v.Kind != engine.Number {
 		return "?"
 	}
@@ -87,6 +93,14 @@ func (dialect) Placeholder(_ int, v engine.Value) string {
 		return "CAST(? AS DOUBLE)"
 	}
 	return fmt.Sprintf("CAST(? AS DECIMAL(65,%d))", len(fraction))
+}
+
+// isDateWithEnding knows a date that letters follow, as in 2024-01-01T00:00:00Z or 2024-01-01 00:00 EST.
+func isDateWithEnding(text string) bool {
+	text = strings.TrimSpace(text)
+	_, err := time.Parse(time.DateOnly, text[:min(len(text), len(time.DateOnly))])
+	last, _ := utf8.DecodeLastRuneInString(text)
+	return err == nil && !unicode.IsDigit(last)
 }
 
 func (dialect) OutermostHints() []string {
