@@ -161,3 +161,16 @@ func TestASQLiteFileThatIsWrittenAllTheTime(t *testing.T) {
 		open(t, db).crowd(1000)
 	}, testdb.SQLite)
 }
+
+func TestRowsBesideGroupsKeepTheirConnection(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
+		db.Fill("t", 3)
+		relay := testdb.NewRelay(t, db.Address, 0)
+		s := table("t")
+		s.IncludeRows, s.GroupBy = true, []string{"id"}
+		c := openWith(t, db, connect.Settings{URL: db.Via(relay.Address)})
+		c.run(s)
+		c.run(s)
+		assert.EqualValues(t, 1, relay.Accepted.Load())
+	}, testdb.Postgres, testdb.MySQL)
+}

@@ -94,14 +94,15 @@ func (t Text) Computes() bool {
 	return false
 }
 
-// CallsUnknown reports a call of anything but the common built-in functions, which have no effects.
-func (t Text) CallsUnknown() bool {
+// CallsUnknown reports a call of anything but the common built-in functions, which have no effects. The caller
+// may know of more that its server has built in.
+func (t Text) CallsUnknown(alsoHarmless ...string) bool {
 	for i, p := range t.code {
 		// A name that AS follows after its parentheses is a common table expression.
 		if !p.isName() || !t.at(i+1).Is("(") || t.at(i-1).Is("with", "recursive") && t.at(t.closing(i+1)+1).Is("as") {
 			continue
 		}
-		if p.Kind == QuotedName || t.at(i-1).Is(".") || !harmless[strings.ToLower(p.Text)] {
+		if p.Kind == QuotedName || t.at(i-1).Is(".") || !harmless[strings.ToLower(p.Text)] && !p.Is(alsoHarmless...) {
 			return true
 		}
 	}

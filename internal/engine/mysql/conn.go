@@ -107,7 +107,7 @@ func (c *conn) Query(ctx context.Context, q engine.Query, sink engine.Sink) erro
 		return err
 	}
 	// A variable, a lock or a stored function can leave something in the session, and the driver cannot reset one.
-	c.discard = text.Has("@") || text.CallsUnknown()
+	c.discard = text.Has("@") || text.CallsUnknown(c.server.ownFunctions()...)
 	err = c.run(ctx, q, text, sink)
 	if err != nil {
 		c.running = !c.driver.IsValid() && (ctx.Err() != nil || engine.FaultOf(err) != engine.Unreachable)

@@ -50,6 +50,14 @@ func refuseWritable(version string) error {
 
 func (s *server) isMariaDB() bool { return strings.Contains(s.version, "MariaDB") }
 
+// ownFunctions are harmless on this server. On its relative, the same name could be a stored function.
+func (s *server) ownFunctions() []string {
+	if s.isMariaDB() {
+		return []string{"rownum"}
+	}
+	return nil
+}
+
 func (s *server) atLeast(release ...int) bool {
 	var numbers [3]int
 	_, _ = fmt.Sscanf(s.version, "%d.%d.%d", &numbers[0], &numbers[1], &numbers[2]) // a part that is missing stays 0
