@@ -25,7 +25,8 @@ func URLs(db *testdb.DB, dir string) []string {
 			"jdbc:postgresql://"+db.Direct+"/"+db.Name+"?user=owner&currentSchema=public")
 	case testdb.MySQL:
 		forms = append(forms, "mariadb:"+rest, "mysql+pymysql:"+rest+"?charset=utf8mb4", plain+"?ssl-mode=REQUIRED", plain+"?useSSL=false",
-			db.Via("localhost")+"?socket="+db.Socket)
+			db.Via("localhost")+"?socket="+db.Socket, db.Via("localhost")+"?socket=("+db.Socket+")",
+			plain+"?prefer_socket=false&statement_cache_size=0")
 	case testdb.Trino:
 	}
 	return forms

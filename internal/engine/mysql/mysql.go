@@ -43,6 +43,8 @@ var ignored = []string{
 	// JDBC
 	"allowpublickeyretrieval", "autoreconnect", "cacheprepstmts", "characterencoding", "connecttimeout", "rewritebatchedstatements",
 	"servertimezone", "sockettimeout", "useserverprepstmts", "useunicode", "zerodatetimebehavior",
+	// Prisma
+	"prefer_socket", "statement_cache_size",
 	// Rails
 	"encoding", "reconnect",
 }
@@ -59,7 +61,7 @@ func (Driver) Prepare(a engine.Address) (engine.Connector, error) {
 		var err error
 		switch lower, value := strings.ToLower(name), a.Params.Get(name); {
 		case lower == "socket", lower == "unix_socket", lower == "host" && strings.HasPrefix(value, "/"):
-			config.Net, config.Addr, c.Hosts = "unix", value, nil
+			config.Net, config.Addr, c.Hosts = "unix", strings.Trim(value, "()"), nil // Prisma takes the path in parentheses too
 		case lower == "collation", lower == "connectioncollation":
 			db.collation, err = parseCollation(value)
 		case lower == "connect_timeout":
