@@ -79,6 +79,11 @@ var numericUses = []string{
 	"select id from n where exists (select 1 from t where @ = n.id)",
 	"select id from t where (select @) > 1000",
 	"select 2 * @ twice from t",
+	"select id from n where id in ((select max(@) from t where id = 1), 7)",
+	"select id from n where (select max(@) from t where id = 1) not between 1 and id",
+	"select sum(@) over (rows between unbounded preceding and current row) as running from t",
+	"select id from t where @ > 1000 or (id > 1) is unknown",
+	"select a from t, json_table(json_array(concat(@)), '$[*]' columns (a text path '$' null on error)) j where a > 1000",
 	"select 1000 < @ large from t",
 	"select sum(@) over (order by id) as running from t",
 	"select * from (select distinct @ a from t limit 100) x where a > 1000",
@@ -135,6 +140,7 @@ func TestTextThatIsReadAsTextIsNoError(t *testing.T) {
 			"select id from t where coalesce(day, current_date) > 20230101",
 			"select id from t where cast(day as decimal) > 20230101",
 			"select id from t where case when note = '20' then day end > 20230101",
+			"select id from t where note is null = 1 or utc_date - 1 > 0",
 			"select id from t where length(note) > 1 and note like '1%' or note between '1' and '3'",
 		} {
 			assert.NoError(t, c.try(fromSQL(sql)).Err, sql)

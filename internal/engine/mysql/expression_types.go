@@ -13,8 +13,9 @@ const (
 	numberType
 	otherType
 
-	unknownColumnType   = textType | numberType
-	unknownFunctionType = numberType | otherType // one that gives text warns by itself when it is read as a number
+	// unknownType is not text, so that a keyword that is taken for a name is never rewritten. A function that gives
+	// text warns by itself when it is read as a number.
+	unknownType = numberType | otherType
 )
 
 var (
@@ -49,13 +50,19 @@ type typer struct {
 	columns   columnTypes
 	qualified map[string]columnTypes
 	resolved  map[string]typeSet
-	// missed is whether a name was asked for that is no column and no alias.
+	// unlisted is the type of a name that is no column and no alias.
+	unlisted typeSet
+	// missed is whether such a name was asked for.
 	missed bool
 }
 
-// newTyper takes the columns of each of the scope's tables. With none, every column may be text or a number.
+// newTyper takes the columns of each of the scope's tables. Given nil, every column may be text or a number.
 func newTyper(s scope, columnsOf map[tableUse]columnTypes) *typer {
 	ty := &typer{scope: s, columns: columnTypes{}, qualified: map[string]columnTypes{}, resolved: map[string]typeSet{}}
+	ty.unlisted = unknownType
+	if columnsOf == nil {
+		ty.unlisted = textType | numberType
+	}
 	for table, columns := range columnsOf {
 		ty.columns.add(columns)
 		if ty.qualified[table.alias] == nil {
@@ -84,7 +91,7 @@ func (ty *typer) typeOf(expression terms) typeSet {
 	case expression.has(arithmeticWords...):
 		return numberType
 	}
-	return unknownFunctionType
+	return unknownType
 }
 
 // typeOfAny is the type of a value that is one of these. If one is text, the server makes text of all.
@@ -132,7 +139,7 @@ func (ty *typer) typeOfCall(call term) typeSet {
 	arguments := call.inner.items()
 	switch {
 	case len(arguments) == 0:
-		return unknownFunctionType
+		return unknownType
 	case call.word == "if":
 		return ty.typeOfAny(arguments[1:]...)
 	case slices.Contains(choosingFunctions, call.word):
@@ -144,7 +151,7 @@ func (ty *typer) typeOfCall(call term) typeSet {
 	case slices.Contains(numericFunctions, call.word), call.word == "count":
 		return numberType
 	}
-	return unknownFunctionType
+	return unknownType
 }
 
 func typeOfCast(typeName string) typeSet {
@@ -170,7 +177,7 @@ func (ty *typer) typeOfName(qualifier, name string) typeSet {
 		types |= ty.typeOf(expression)
 	}
 	if types == 0 {
-		types, ty.missed = unknownColumnType, true
+		types, ty.missed = ty.unlisted, true
 	}
 	ty.resolved[name] = types
 	return types

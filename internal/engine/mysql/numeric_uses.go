@@ -11,8 +11,7 @@ import (
 type numericUse struct {
 	first, last int // among the statement's tokens
 	// mustConvert turns the text into a number beforehand, so it must be certain that the server would do that too.
-	// It is for the places where the server may not even warn about a CONCAT: where it reads a DECIMAL, in a window
-	// function, and in a comparison with a subquery's rows.
+	// That always warns. A CONCAT alone does not if the server keeps its value for later, or reads it as a DECIMAL.
 	mustConvert bool
 }
 
@@ -45,7 +44,7 @@ func (f *useFinder) findInList(list terms) {
 	for word, part := range list.cut(clauseWords...) {
 		expression := part.withoutAlias()
 		if slices.Contains(conditionWords, word) || word == "" && list.at(len(expression)).is(conditionWords...) {
-			f.add(expression, false) // a condition is true if it is not 0
+			f.add(expression, true) // a condition is true if it is not 0
 		}
 		if expression.has(comparisonWords...) {
 			f.findInComparison(expression)
@@ -67,11 +66,12 @@ func (f *useFinder) findInList(list terms) {
 }
 
 func (f *useFinder) findInComputation(computation terms) {
-	dividesAsDecimals := computation.has("div") && !computation.has("interval")
+	// Bit operators also work on bytes, and an interval is added to a date.
+	certain := !computation.has("&", "|", "^", "~", "interval")
 	for word, operand := range computation.cut(computingWords...) {
 		unit := operand[len(operand)-1] // of an interval; seconds are read as a DECIMAL
 		isSeconds := word == "interval" && unit.kind == aliasTerm && unit.word == "second"
-		f.add(operand.withoutAlias(), dividesAsDecimals || isSeconds)
+		f.add(operand.withoutAlias(), certain || isSeconds)
 	}
 }
 
@@ -82,7 +82,7 @@ func (f *useFinder) findInCall(call term) {
 	case isCast && typeOfCast(typeName) == numberType && typeName != "signed" && typeName != "unsigned": // these two warn
 		f.add(value, true)
 	case len(arguments) == 0:
-	case call.word == "if", slices.Contains(bitFunctions, call.word):
+	case slices.Contains(bitFunctions, call.word):
 		f.add(arguments[0], false)
 	case call.word == "nullif", call.word == "field":
 		f.addCompared(arguments)
@@ -90,7 +90,7 @@ func (f *useFinder) findInCall(call term) {
 		for _, argument := range arguments[1:] {
 			f.add(argument, false)
 		}
-	case slices.Contains(numberFormatters, call.word):
+	case call.word == "if", slices.Contains(numberFormatters, call.word):
 		f.add(arguments[0], true)
 	case slices.Contains(numericFunctions, call.word):
 		for _, argument := range arguments {
@@ -112,7 +112,7 @@ func (f *useFinder) findInCase(inner terms) {
 		return
 	}
 	for _, condition := range tested {
-		f.add(condition, false)
+		f.add(condition, true)
 	}
 }
 
@@ -150,14 +150,19 @@ func (f *useFinder) findInComparison(comparison terms) {
 // addCompared adds each value that is compared with one that may be a number.
 func (f *useFinder) addCompared(values []terms) {
 	var numbers []int
+	certainNumbers := 0
 	for i, value := range values {
-		if f.typeOf(value)&numberType != 0 {
+		types := f.typeOf(value)
+		if types&numberType != 0 {
 			numbers = append(numbers, i)
+		}
+		if types == numberType {
+			certainNumbers++
 		}
 	}
 	for i, value := range values {
 		if len(numbers) > 1 || len(numbers) == 1 && numbers[0] != i {
-			f.add(value, false)
+			f.add(value, certainNumbers == len(values)-1)
 		}
 	}
 }

@@ -22,15 +22,15 @@ type tableUse struct {
 func scopeOf(statement terms) scope {
 	s := scope{subqueries: map[string]bool{}, aliases: map[string][]terms{}}
 	statement.walk(func(list terms) {
-		if !list.has("select", "union", "intersect", "except") {
+		if !list.has("select", "table", "union", "intersect", "except") {
 			return
 		}
 		s.addSelectLists(list.selectLists())
-		for word, clause := range list.cut("with", "select", "from", "where", "group", "having", "window", "order", "limit") {
+		for word, clause := range list.cut("with", "select", "from", "table", "where", "group", "having", "window", "order", "limit") {
 			switch word {
 			case "with":
 				s.addCommonTables(clause)
-			case "from":
+			case "from", "table":
 				s.addTables(clause)
 			}
 		}
@@ -88,10 +88,23 @@ func (s *scope) addTables(clause terms) {
 			s.tables = append(s.tables, tableUse{table.qualifier, table.word, alias})
 		case table.kind == parenthesesTerm && alias == "": // joins in parentheses
 			s.addTables(table.inner)
+		case table.word == "json_table":
+			s.addJSONColumns(table.inner)
 		default:
 			s.addSubquery(alias, source.at(aliasAt+1).inner, table.inner)
 		}
 	}
+}
+
+// addJSONColumns reads each "name type PATH ..." of a JSON_TABLE, nested ones too.
+func (s *scope) addJSONColumns(arguments terms) {
+	arguments.walk(func(list terms) {
+		for _, item := range list.items() {
+			if item[0].kind == nameTerm && item.at(1).kind == aliasTerm {
+				s.addAlias(item[0].word, terms{{kind: constantTerm, fixedType: typeOfColumn(item[1].word)}})
+			}
+		}
+	})
 }
 
 // names is the same for statements that differ only in their values.

@@ -51,8 +51,8 @@ var (
 	clauseWords = []string{
 		",", "and", "as", "asc", "by", "cross", "desc", "else", "except", "exists", "from", "group", "having", "inner",
 		"intersect", "join", "lateral", "left", "limit", "natural", "not", "on", "or", "order", "outer", "partition",
-		"recursive", "right", "select", "separator", "straight_join", "then", "union", "using", "when", "where", "window",
-		"with", "xor",
+		"recursive", "right", "select", "separator", "straight_join", "table", "then", "union", "using", "when", "where",
+		"window", "with", "xor",
 	}
 	comparisonWords = []string{"=", "<", ">", "between", "in", "is"}
 	arithmeticWords = []string{"+", "-", "*", "/", "%", "&", "|", "^", "~", "!", "div", "mod"}
