@@ -124,6 +124,7 @@ func TestTextIsFoundWhereverItsTableIs(t *testing.T) {
 		assert.Contains(t, c.warningsOf("SELECT count(*) FROM t WHERE note > %s", number("0.5")), "1,500")
 		db.Exec("create table later as select note as id from t", "create view seen as select note as shown from t")
 		c.refuses(where("later", "id > 1000"), "1,500")
+		c.refuses(fromSQL("select coalesce(note, 0) as note from t where note > 1000"), "1,500")
 		c.refuses(where("seen", "shown > 1000"), "1,500")
 		c.refuses(fromSQL("select 1 from t a, later b where a.id = b.id"), "1,500")
 	}, testdb.MySQL)

@@ -26,10 +26,10 @@ type columnCache struct {
 // numericUses looks the statement's tables up only if their columns' types can matter. If a name is not among the
 // columns, a migration may have added it since, so the schemas are read again, once for a statement.
 func (cache *columnCache) numericUses(ctx context.Context, w *wire, statement terms) ([]numericUse, error) {
-	s := scopeOf(statement)
-	if len(newTyper(s, nil).numericUses(statement)) == 0 {
+	if len(new(typer).numericUses(statement)) == 0 {
 		return nil, nil
 	}
+	s := scopeOf(statement)
 	cache.mu.Lock()
 	defer cache.mu.Unlock()
 	if cache.schemas == nil {

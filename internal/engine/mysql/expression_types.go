@@ -43,26 +43,20 @@ var (
 	bitFunctions = []string{"bit_and", "bit_count", "bit_or", "bit_xor"}
 )
 
-// typer tells the types of a statement's expressions.
+// typer tells the types of a statement's expressions. To the zero typer, every name may be text or a number.
 type typer struct {
 	scope
 	// columns is for the names without a qualifier, and qualified for the others, by that qualifier.
 	columns   columnTypes
 	qualified map[string]columnTypes
 	resolved  map[string]typeSet
-	// unlisted is the type of a name that is no column and no alias.
-	unlisted typeSet
-	// missed is whether such a name was asked for.
+	// missed is whether a name was asked for that is no column and no alias.
 	missed bool
 }
 
-// newTyper takes the columns of each of the scope's tables. Given nil, every column may be text or a number.
+// newTyper takes the columns of each of the scope's tables.
 func newTyper(s scope, columnsOf map[tableUse]columnTypes) *typer {
 	ty := &typer{scope: s, columns: columnTypes{}, qualified: map[string]columnTypes{}, resolved: map[string]typeSet{}}
-	ty.unlisted = unknownType
-	if columnsOf == nil {
-		ty.unlisted = textType | numberType
-	}
 	for table, columns := range columnsOf {
 		ty.columns.add(columns)
 		if ty.qualified[table.alias] == nil {
@@ -165,6 +159,9 @@ func typeOfCast(typeName string) typeSet {
 }
 
 func (ty *typer) typeOfName(qualifier, name string) typeSet {
+	if ty.columns == nil {
+		return textType | numberType
+	}
 	if types := ty.qualified[strings.ToLower(qualifier)][name]; types != 0 {
 		return types
 	}
@@ -177,7 +174,7 @@ func (ty *typer) typeOfName(qualifier, name string) typeSet {
 		types |= ty.typeOf(expression)
 	}
 	if types == 0 {
-		types, ty.missed = ty.unlisted, true
+		types, ty.missed = unknownType, true
 	}
 	ty.resolved[name] = types
 	return types

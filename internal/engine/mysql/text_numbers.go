@@ -2,8 +2,8 @@ package mysql
 
 // MySQL often gives no warning when it reads text as a number, so that '1,500' is silently 1. That holds for a TEXT
 // or BLOB column, for the result of COALESCE or of a subquery, and in 8.0 for some values of a VARCHAR. It does warn
-// about CONCAT(x), which is the same text. So a statement that seems to read text as a number is run a second time
-// in that form, only for its warnings. A wrong guess costs time and changes no result.
+// about CONCAT(x) + 0, and mostly about CONCAT(x), which is the same text. So a statement that seems to read text as
+// a number is run a second time in such a form, only for its warnings. A wrong guess costs time and changes no result.
 
 import (
 	"context"
