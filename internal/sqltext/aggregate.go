@@ -32,7 +32,7 @@ func (t Text) loneAggregate(tables commonTables) LoneAggregate {
 	case t.at(0).Is("("):
 		return t.inside(0).loneAggregate(tables)
 	case t.at(0).Is("table"):
-		return tables[strings.ToLower(t.at(1).name())]
+		return tables[strings.ToLower(t.at(1).Name())]
 	case !t.at(0).Is("select"), t.HasClause("having"), t.HasClause("qualify"), t.groupsByKeys():
 		return LoneAggregate{}
 	}
@@ -66,7 +66,7 @@ func (t Text) afterWith(outer commonTables) (Text, commonTables) {
 	for i := 1; i < len(t.code); i += 1 + t.code[i].span {
 		switch token := t.at(i); {
 		case name == "" && !token.Is("recursive"):
-			name = strings.ToLower(token.name())
+			name = strings.ToLower(token.Name())
 		case token.Is("(") && t.at(i-1).Is("as", "materialized"):
 			tables[name] = t.inside(i).loneAggregate(tables)
 		case token.Is(","):
@@ -143,7 +143,7 @@ func (t Text) loneSources(tables commonTables) LoneAggregate {
 		case source.at(1).Is(".", "("):
 			return LoneAggregate{}
 		default:
-			lone = tables[strings.ToLower(source.at(0).name())]
+			lone = tables[strings.ToLower(source.at(0).Name())]
 		}
 		if lone.Function == "" {
 			return LoneAggregate{}

@@ -25,7 +25,7 @@ func SplitName(written string) []string {
 				return []string{written}
 			}
 			end = length
-			part = Token{QuotedName, rest[:end]}.name()
+			part = Token{QuotedName, rest[:end]}.Name()
 		}
 		rest = strings.TrimSpace(rest[end:])
 		if part == "" || (rest != "" && rest[0] != '.') {
@@ -83,10 +83,10 @@ func means(language Language, t Token, name string) bool {
 	case !t.isName():
 		return false
 	case language.FoldsToLower() && t.Kind == QuotedName:
-		return t.name() == name
+		return t.Name() == name
 	case language.FoldsToLower():
 		return strings.ToLower(t.Text) == name
 	default:
-		return strings.EqualFold(t.name(), name)
+		return strings.EqualFold(t.Name(), name)
 	}
 }

@@ -168,7 +168,7 @@ func (t Text) refuseEffects() error {
 		case p.Is("into"):
 			return errors.New("it holds INTO, which writes, but only a query that reads may run")
 		case p.isName() && t.at(i+1).Is("("):
-			name := strings.ToLower(p.name())
+			name := strings.ToLower(p.Name())
 			if t.Language.HasSideEffects(name) {
 				return fmt.Errorf("it calls %s, which changes the server, but only a query that reads may run", name)
 			}
@@ -200,7 +200,7 @@ func (t Text) Outline() string {
 		switch {
 		case token.Kind == Space:
 			b.WriteString(" ")
-		case token.isString():
+		case token.IsString():
 			b.WriteString("'...'")
 		default:
 			b.WriteString(token.Text)
@@ -213,7 +213,7 @@ func (t Text) Outline() string {
 func (t Text) Strings() []string {
 	var contents []string
 	for _, p := range t.code {
-		if p.isString() {
+		if p.IsString() {
 			contents = append(contents, p.content())
 		}
 	}

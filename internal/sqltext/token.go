@@ -212,7 +212,8 @@ func (t Token) Is(texts ...string) bool {
 
 func (t Token) endsOperand() bool { return t.Kind != Symbol || t.Is(")", "]") }
 
-func (t Token) isString() bool { return t.Kind == Literal && !isDigit(t.Text[0]) }
+// IsString tells a string from a number, and from any other token.
+func (t Token) IsString() bool { return t.Kind == Literal && !isDigit(t.Text[0]) }
 
 // content is a string without its quotes. Backslash escapes stay as they are written.
 func (t Token) content() string {
@@ -220,13 +221,13 @@ func (t Token) content() string {
 		tag := 2 + strings.IndexByte(t.Text[1:], '$')
 		return t.Text[tag : len(t.Text)-tag]
 	}
-	return Token{QuotedName, strings.TrimLeft(t.Text, "eE")}.name()
+	return Token{QuotedName, strings.TrimLeft(t.Text, "eE")}.Name()
 }
 
 func (t Token) isName() bool { return t.Kind == Word || t.Kind == QuotedName }
 
-// name is a word, or a quoted name without its quotes.
-func (t Token) name() string {
+// Name is a word, or a quoted name without its quotes.
+func (t Token) Name() string {
 	if t.Kind != QuotedName {
 		return t.Text
 	}

@@ -126,7 +126,7 @@ func (c *conn) run(ctx context.Context, q engine.Query, text sqltext.Text, sink 
 	s := statement{sql: q.SQL, args: q.Args, binary: q.Binary, exact: true}
 	reportWarnings := func() error { return c.reportWarnings(ctx, text, sink) }
 	// MySQL converts a literal when it prepares the statement, and has forgotten the warning by the end.
-	if !c.server.isMariaDB() && slices.ContainsFunc(text.Tokens, isString) {
+	if !c.server.isMariaDB() && slices.ContainsFunc(text.Tokens, sqltext.Token.IsString) {
 		s.afterPrepare = reportWarnings
 	}
 	rows, tally := sink, &warningTally{Sink: sink}

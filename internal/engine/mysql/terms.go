@@ -28,9 +28,9 @@ type term struct {
 	kind termKind
 	// word is the operator, or the last part of the name, in lower case and without quotes.
 	word string
-	// qualifier is the part of a name before its last, as written.
+	// qualifier is the part of a name before its last, in its own case and without quotes.
 	qualifier string
-	// fixedType is the type of a constant, or of a value with a prefix or suffix that makes it text.
+	// fixedType is the type of a constant, or of a value whose prefix or suffix decides its type.
 	fixedType typeSet
 	// inner is what stands between the parentheses, or between CASE and END.
 	inner terms
@@ -182,7 +182,7 @@ func (r *termReader) operator(previous term) (term, bool) {
 
 func (r *termReader) value(previous term) term {
 	token := r.take()
-	word := plainName(token.Text)
+	word := strings.ToLower(token.Name())
 	constantType, isConstant := constantWords[word]
 	switch {
 	case token.Is("("):
@@ -201,21 +201,21 @@ func (r *termReader) value(previous term) term {
 		t := r.value(previous)
 		t.fixedType = textType
 		return t
-	case token.Kind == sqltext.Word && isString(r.peek(0).Token) && introducesString(word):
+	case token.Kind == sqltext.Word && r.peek(0).IsString() && introducesString(word):
 		r.take()
 		return term{kind: constantTerm, fixedType: otherType}
 	case token.Kind == sqltext.Word && isConstant && !r.peek(0).Is("("):
 		return term{kind: constantTerm, fixedType: constantType}
 	}
-	return r.nameOrCall(token.Text)
+	return r.nameOrCall(token.Name())
 }
 
 func (r *termReader) nameOrCall(name string) term {
 	t := term{kind: nameTerm}
 	for r.skip(".") {
-		t.qualifier, name = strings.Trim(name, "`\""), r.take().Text
+		t.qualifier, name = name, r.take().Name()
 	}
-	t.word = plainName(name)
+	t.word = strings.ToLower(name)
 	if r.skip("(") {
 		t.kind, t.inner = callTerm, r.list(")")
 	}
@@ -254,12 +254,6 @@ func (r *termReader) takeArg() typeSet {
 	return textType
 }
 
-func plainName(written string) string { return strings.ToLower(strings.Trim(written, "`\"")) }
-
-func isString(t sqltext.Token) bool {
-	return t.Kind == sqltext.Literal && strings.ContainsAny(t.Text[:1], `'"`)
-}
-
 // introducesString knows the word in DATE '2024-01-01', x'ff' and _utf8mb4'a'.
 func introducesString(word string) bool {
 	return strings.HasPrefix(word, "_") || slices.Contains([]string{"date", "time", "timestamp", "b", "n", "x"}, word)
@@ -267,7 +261,7 @@ func introducesString(word string) bool {
 
 func typeOfLiteral(t sqltext.Token) typeSet {
 	switch {
-	case isString(t):
+	case t.IsString():
 		return textType
 	case strings.HasPrefix(t.Text, "0x"):
 		return otherType
