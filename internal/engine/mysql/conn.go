@@ -48,7 +48,7 @@ type conn struct {
 	*wire
 	database *database
 	server   *server
-	dialect  engine.Dialect
+	dialect  dialect
 	dial     func(context.Context) (*wire, error)
 	tag      string // a comment before each statement, which only this connection writes
 

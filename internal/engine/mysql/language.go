@@ -7,7 +7,11 @@ import (
 	"terraform-provider-rowcount/internal/sqltext"
 )
 
-type language struct{ sqltext.Lexer }
+type language struct {
+	sqltext.Lexer
+	// pipesJoinText is the SQL mode in which || is not OR.
+	pipesJoinText bool
+}
 
 func newLanguage(sqlMode string) language {
 	modes := strings.Split(sqlMode, ",")
@@ -19,7 +23,7 @@ func newLanguage(sqlMode string) language {
 		lexer.NameQuotes += `"`
 		lexer.StringQuotes = `'`
 	}
-	return language{lexer}
+	return language{lexer, slices.Contains(modes, "PIPES_AS_CONCAT")}
 }
 
 func (language) Listings() []string { return []string{"show", "describe", "desc"} }

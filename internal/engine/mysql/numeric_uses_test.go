@@ -18,7 +18,7 @@ var testTables = map[string]columnTypes{
 
 // marked gives the statement with each use in [brackets], or in {braces} if it must be converted.
 func marked(text sqltext.Text) string {
-	statement := readTerms(text, []engine.Value{engine.String("x"), engine.Int(1)}, "")
+	statement := newLanguage("").readTerms(text, []engine.Value{engine.String("x"), engine.Int(1)})
 	s := scopeOf(statement)
 	columns := map[tableUse]columnTypes{}
 	for _, table := range s.tables {

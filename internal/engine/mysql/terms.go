@@ -68,11 +68,10 @@ var (
 
 // termReader takes terms from the front of a statement.
 type termReader struct {
+	language
 	tokens []placedToken
 	args   []engine.Value
-	// pipesJoinText is the SQL mode in which || is not OR.
-	pipesJoinText bool
-	last          int // the place of the last token taken
+	last   int // the place of the last token taken
 }
 
 // placedToken is a token that is not space.
@@ -81,8 +80,8 @@ type placedToken struct {
 	index int
 }
 
-func readTerms(text sqltext.Text, args []engine.Value, sqlMode string) terms {
-	r := termReader{args: args, pipesJoinText: slices.Contains(strings.Split(sqlMode, ","), "PIPES_AS_CONCAT")}
+func (l language) readTerms(text sqltext.Text, args []engine.Value) terms {
+	r := termReader{language: l, args: args}
 	for i, token := range text.Tokens {
 		if token.Kind != sqltext.Space {
 			r.tokens = append(r.tokens, placedToken{token, i})

@@ -25,7 +25,7 @@ func (c *conn) reportTextUsedAsNumbers(ctx context.Context, q engine.Query, text
 	if !c.server.mayConvertSilently(text) {
 		return nil
 	}
-	uses, err := c.database.columns.numericUses(ctx, c.wire, readTerms(text, q.Args, c.server.sqlMode))
+	uses, err := c.database.columns.numericUses(ctx, c.wire, c.dialect.readTerms(text, q.Args))
 	if err != nil || len(uses) == 0 {
 		return err
 	}
