@@ -55,9 +55,9 @@ type typer struct {
 }
 
 // newTyper takes the columns of each of the scope's tables.
-func newTyper(s scope, columnsOf map[tableUse]columnTypes) *typer {
+func newTyper(s scope, byTable map[tableUse]columnTypes) *typer {
 	ty := &typer{scope: s, columns: columnTypes{}, qualified: map[string]columnTypes{}, resolved: map[string]typeSet{}}
-	for table, columns := range columnsOf {
+	for table, columns := range byTable {
 		ty.columns.add(columns)
 		if ty.qualified[table.alias] == nil {
 			ty.qualified[table.alias] = columnTypes{}

@@ -115,15 +115,23 @@ func selectList(afterSelect terms) []selected {
 	return list
 }
 
+// byColumn holds the values of several rows, column by column.
+type byColumn [][]terms
+
+// add takes a row's values from left to right.
+func (columns *byColumn) add(column int, value terms) {
+	if column == len(*columns) {
+		*columns = append(*columns, nil)
+	}
+	(*columns)[column] = append((*columns)[column], value)
+}
+
 // columnsOf gives, for each column of a query, its expression in each branch.
-func columnsOf(lists [][]selected) [][]terms {
-	var columns [][]terms
+func columnsOf(lists [][]selected) byColumn {
+	var columns byColumn
 	for _, list := range lists {
 		for i, item := range list {
-			if i == len(columns) {
-				columns = append(columns, nil)
-			}
-			columns[i] = append(columns[i], item.expression)
+			columns.add(i, item.expression)
 		}
 	}
 	return columns

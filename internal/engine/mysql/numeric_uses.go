@@ -118,13 +118,10 @@ func (f *useFinder) findInCase(inner terms) {
 
 // findInComparison compares rows column by column.
 func (f *useFinder) findInComparison(comparison terms) {
-	var columns [][]terms
+	var columns byColumn
 	addRow := func(row []terms) {
 		for i, value := range row {
-			if i == len(columns) {
-				columns = append(columns, nil)
-			}
-			columns[i] = append(columns[i], value)
+			columns.add(i, value)
 		}
 	}
 	for word, side := range comparison.cut(comparisonWords...) {
