@@ -116,6 +116,18 @@ func TestTextThatIsReadAsANumberIsAnError(t *testing.T) {
 	}, testdb.MySQL)
 }
 
+func TestATextColumnInWhere(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
+		amounts(db)
+		c := open(t, db)
+		for _, condition := range []string{"note > 1000", "t.note = 0", "1000 < `note`", "note + 0 > 1000", "note in (1, 2)", "note between 1 and 5"} {
+			c.refuses(where("t", condition), "1,500")
+		}
+		assert.EqualValues(t, 1, c.count(where("t", "clean > 1000")))
+		assert.EqualValues(t, 1, c.count(where("t", "note = '20'")))
+	}, testdb.MySQL)
+}
+
 func TestTextIsFoundWhereverItsTableIs(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		amounts(db)
