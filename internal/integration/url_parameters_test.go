@@ -86,3 +86,13 @@ func TestTheURLsSchemaIsTheOneCounted(t *testing.T) {
 		assert.Equal(t, "7", tenant.rows("select current_setting('app.tenant')")[0][0].Text)
 	}, testdb.Postgres)
 }
+
+func TestASocketsPathMayEndInAParenthesis(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
+		socket := db.Socket + "-" + db.Name + "(1)" // beside the real one, since a socket's path must be short
+		require.NoError(t, os.Symlink(db.Socket, socket))
+		for _, written := range []string{socket, "(" + socket + ")"} {
+			assert.EqualValues(t, 1, openWith(t, db, connect.Settings{URL: db.Via("localhost") + "?socket=" + written}).count(fromSQL("select 1")))
+		}
+	}, testdb.MySQL)
+}

@@ -49,6 +49,14 @@ var ignored = []string{
 	"encoding", "reconnect",
 }
 
+// socketPath drops the parentheses that Prisma allows around a path.
+func socketPath(written string) string {
+	if path, enclosed := strings.CutPrefix(written, "("); enclosed {
+		return strings.TrimSuffix(path, ")")
+	}
+	return written
+}
+
 // Prepare checks an address.
 func (Driver) Prepare(a engine.Address) (engine.Connector, error) {
 	config := mysql.NewConfig()
@@ -61,7 +69,7 @@ func (Driver) Prepare(a engine.Address) (engine.Connector, error) {
 		var err error
 		switch lower, value := strings.ToLower(name), a.Params.Get(name); {
 		case lower == "socket", lower == "unix_socket", lower == "host" && strings.HasPrefix(value, "/"):
-			config.Net, config.Addr, c.Hosts = "unix", strings.Trim(value, "()"), nil // Prisma takes the path in parentheses too
+			config.Net, config.Addr, c.Hosts = "unix", socketPath(value), nil
 		case lower == "collation", lower == "connectioncollation":
 			db.collation, err = parseCollation(value)
 		case lower == "connect_timeout":
